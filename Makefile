@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+
+.PHONY: demo run test lint bench screenshots
+
+demo: .venv/demo-ready
+	@$(BIN)/darkpowers demo
+
+run: .venv/run-ready
+	@$(BIN)/darkpowers run
+
+test: .venv/dev-ready
+	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 $(ARGS)
+
+lint: .venv/dev-ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/dev-ready
+	$(BIN)/python -m bench $(ARGS)
+
+screenshots: .venv/dev-ready
+	$(BIN)/python -m tests.screenshots $(ARGS)
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/run-ready: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) '.[postgres]'
+	@touch $@
+
+.venv/%-ready: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) '.[$*]'
+	@touch $@

@@ -1,0 +1,57 @@
+"""Evil acts: the cells of the tables, as a campaign's house rules leave them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from rules.errors import RuleError, require_range
+from rules.tables import AUTO, TABLES, Theme
+
+
+@dataclass(frozen=True)
+class Act:
+    key: str
+    """`row:column` for a cell of the tables; its name for a GM's own act."""
+    label: str
+    chance: int
+    theme: Theme | None = None
+
+    def __post_init__(self) -> None:
+        require_range("A chance", self.chance, 0, AUTO)
+
+
+DEFAULT_ACTS: Mapping[str, Act] = {
+    f"{row.key}:{column}": Act(f"{row.key}:{column}", f"{row.label}, {label}", chance, row.theme)
+    for table in TABLES
+    for row in table.rows
+    for (column, label), chance in zip(table.columns.items(), row.chances, strict=True)
+}
+
+
+@dataclass(frozen=True)
+class HouseRules:
+    """Where a campaign departs from the default tables."""
+
+    cells: Mapping[str, int] = field(default_factory=dict)
+    own_acts: Mapping[str, int] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if not self.cells.keys() <= DEFAULT_ACTS.keys() or self.own_acts.keys() & DEFAULT_ACTS.keys():
+            raise RuleError("House rules may change the cells of the tables, but not add to or shadow them.")
+        for chance in (*self.cells.values(), *self.own_acts.values()):
+            require_range("A chance", chance, 0, AUTO)
+
+    def acts(self) -> dict[str, Act]:
+        changed = {key: replace(DEFAULT_ACTS[key], chance=chance) for key, chance in self.cells.items()}
+        return {**DEFAULT_ACTS, **changed, **{name: Act(name, name, chance) for name, chance in self.own_acts.items()}}
+
+    def with_chances(self, chances: Mapping[str, int]) -> "HouseRules":
+        """Set chances by key. A key that names no cell is an act of the GM's own."""
+        cells, own_acts = dict(self.cells), dict(self.own_acts)
+        for key, chance in chances.items():
+            (cells if key in DEFAULT_ACTS else own_acts)[key] = chance
+        return HouseRules({key: n for key, n in cells.items() if n != DEFAULT_ACTS[key].chance}, own_acts)
+
+    def without(self, key: str) -> "HouseRules":
+        return HouseRules(
+            {k: n for k, n in self.cells.items() if k != key}, {k: n for k, n in self.own_acts.items() if k != key}
+        )

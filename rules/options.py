@@ -1,0 +1,28 @@
+"""The choices that the rules leave to each table."""
+
+from dataclasses import dataclass
+
+from rules.chance import Combine
+from rules.dice import Die
+from rules.errors import RuleError, require_range
+from rules.power import GM_RANGE
+from rules.saves import Bands
+
+
+@dataclass(frozen=True)
+class Options:
+    power_die: Die = Die.D20
+    combine: Combine = Combine.HIGHEST
+    save_bands: Bands = Bands.SWORDS_AND_WIZARDRY
+    min_power: int = 0
+    """The least Power that can sense magic."""
+    graded_sensing: bool = True
+    overwhelm_power: int = 13
+    """The least Power that great magic overwhelms."""
+    players_end_day: bool = False
+
+    def __post_init__(self) -> None:
+        if self.power_die is Die.D100:
+            raise RuleError("The Power die is d20 or 3d6.")
+        require_range("The least Power to sense", self.min_power, 0, GM_RANGE[1])
+        require_range("The Power that magic overwhelms", self.overwhelm_power, *GM_RANGE)
