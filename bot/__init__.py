@@ -1,0 +1,1 @@
+"""The Discord bot. Imports run cogs, ui, services, db, rules, and never back."""

@@ -1,0 +1,1 @@
+"""Storage: the models, the connections and the migrations."""

@@ -1,0 +1,69 @@
+"""Where the database is: `DATABASE_URL`, in the forms that hosting providers hand out."""
+
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from sqlalchemy import URL
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+
+LOCK_WAIT_SECONDS = 5
+
+# Options for other clients, which asyncpg would pass to the server as unknown settings.
+_FOREIGN_OPTIONS = {"channel_binding", "connect_timeout", "pgbouncer"}
+
+
+class DatabaseError(Exception):
+    """The database cannot be used. The message is one line for the host, with no password in it."""
+
+
+@dataclass(frozen=True)
+class SQLiteFile:
+    path: Path
+
+    def __str__(self) -> str:
+        return f"SQLite file {self.path}"
+
+    def url(self, driver: str) -> URL:
+        return URL.create(f"sqlite+{driver}", database=str(self.path))
+
+    def engine(self, **options: Any) -> AsyncEngine:
+        arguments = {"timeout": LOCK_WAIT_SECONDS, "isolation_level": None}
+        return create_async_engine(self.url("aiosqlite"), connect_args=arguments, hide_parameters=True, **options)
+
+
+@dataclass(frozen=True, repr=False)
+class PostgreSQL:
+    dsn: str
+
+    def __str__(self) -> str:
+        parts = urlsplit(self.dsn)
+        return f"PostgreSQL database {parts.netloc.rpartition('@')[2]}{parts.path}"
+
+    def engine(self, **options: Any) -> AsyncEngine:
+        # asyncpg reads libpq's own options, such as sslmode, from a DSN but not from SQLAlchemy's URL.
+        arguments = {"dsn": self.dsn, "timeout": 10}
+        return create_async_engine(
+            "postgresql+asyncpg://", connect_args=arguments, hide_parameters=True, pool_pre_ping=True, **options
+        )
+
+
+Address = SQLiteFile | PostgreSQL
+
+
+def parse_address(url: str) -> Address:
+    scheme, _, rest = url.partition("://")
+    kind = scheme.lower().partition("+")[0]
+    location, _, query = rest.partition("?")
+    if kind == "sqlite" and location.startswith("/") and location not in ("/", "/:memory:"):
+        return SQLiteFile(Path(location[1:]).expanduser().absolute())
+    if kind not in ("postgres", "postgresql"):
+        raise DatabaseError("DATABASE_URL must be sqlite:///FILE or postgres://USER:PASSWORD@HOST/NAME.")
+    if "@" in rest and "@" not in location.partition("/")[0].partition("#")[0] and not location.startswith("/"):
+        raise DatabaseError("The password in DATABASE_URL must spell / as %2F, ? as %3F and # as %23.")
+    if find_spec("asyncpg") is None:
+        raise DatabaseError("PostgreSQL needs the postgres extra: in the checkout, run pip install '.[postgres]'.")
+    options = urlencode([(key, value) for key, value in parse_qsl(query) if key not in _FOREIGN_OPTIONS])
+    return PostgreSQL(f"postgresql://{location}?{options}".removesuffix("?"))

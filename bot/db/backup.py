@@ -1,0 +1,31 @@
+"""Private files, and consistent copies of a live SQLite database."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from bot.db.address import DatabaseError
+
+OWNER_ONLY = 0o600
+
+
+def back_up(source: Path, target: Path) -> None:
+    if not source.is_file():
+        raise DatabaseError(f"There is no database at {source}. Check DATABASE_URL.")
+    try:
+        target.touch(OWNER_ONLY, exist_ok=False)
+    except FileExistsError:
+        raise DatabaseError(f"{target} exists already. Name a new file.") from None
+    except OSError as error:
+        raise DatabaseError(f"Cannot write {target}: {error.strerror}.") from error
+    try:
+        # Read-only, so that this process never checkpoints beside the bot.
+        live = sqlite3.connect(f"{source.as_uri()}?mode=ro", uri=True)
+        with closing(live), closing(sqlite3.connect(target)) as copy:
+            live.backup(copy)
+            copy.execute("PRAGMA journal_mode=DELETE")
+            if copy.execute("PRAGMA integrity_check").fetchone() != ("ok",):
+                raise sqlite3.DatabaseError("the copy fails SQLite's integrity check")
+    except sqlite3.Error as error:
+        target.unlink()
+        raise DatabaseError(f"Cannot back up {source}: {error}.") from error

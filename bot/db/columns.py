@@ -1,0 +1,44 @@
+"""Column types that mean the same on SQLite and PostgreSQL."""
+
+from datetime import UTC, datetime
+from typing import Generic, TypeVar
+
+import msgspec
+from sqlalchemy import DateTime, Dialect, Text, TypeDecorator
+
+T = TypeVar("T")
+
+
+def pack(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+class Packed(TypeDecorator[T], Generic[T]):
+    """An immutable value from `rules`, as JSON. Assign a new value to change it."""
+
+    impl = Text
+    cache_ok = True
+
+    def __init__(self, shape: type[T]) -> None:
+        super().__init__()
+        self.shape = shape
+        self._decoder = msgspec.json.Decoder(shape)
+
+    def process_bind_param(self, value: T | None, _dialect: Dialect) -> str | None:
+        return None if value is None else pack(value)
+
+    def process_result_value(self, value: str | None, _dialect: Dialect) -> T | None:
+        return None if value is None else self._decoder.decode(value)
+
+
+class Moment(TypeDecorator[datetime]):
+    """An aware time. SQLite drops the zone without converting, so convert on the way in and restore on the way out."""
+
+    impl = DateTime(timezone=True)
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, _dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC)
+
+    def process_result_value(self, value: datetime | None, _dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)

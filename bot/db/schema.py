@@ -1,0 +1,92 @@
+"""Bringing a database up to this version's schema."""
+
+import logging
+from collections.abc import Callable
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TypeVar
+
+from sqlalchemy import Connection, inspect, text
+
+import migrations
+from bot.db.address import Address, DatabaseError, SQLiteFile
+from bot.db.backup import OWNER_ONLY, back_up
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
+SCRIPTS = Path(migrations.__file__).parent
+
+
+def revisions(scripts: Path = SCRIPTS) -> list[str]:
+    """Oldest first. Read from the file names, because Alembic costs memory that most starts need not spend."""
+    return sorted(file.name[:4] for file in scripts.glob("versions/[0-9]*.py"))
+
+
+async def stored_revision(address: Address) -> str | None:
+    """The database's revision, or None for a new one. Changes nothing."""
+    if isinstance(address, SQLiteFile) and not address.path.exists():
+        return None
+    return await _connected(address, lambda connection: _revision(connection, SCRIPTS))
+
+
+async def migrate(address: Address, scripts: Path = SCRIPTS, target: str | None = None) -> None:
+    """Upgrade in one transaction. Of processes that start together, one migrates and the others wait."""
+    target = target or revisions(scripts)[-1]
+
+    def upgrade(connection: Connection) -> None:
+        if isinstance(address, SQLiteFile):
+            # Foreign keys stay off on this connection: rebuilding a table would cascade into its children.
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:
+            connection.exec_driver_sql("SELECT pg_advisory_xact_lock(0)")
+        stored = _revision(connection, scripts)
+        if isinstance(address, SQLiteFile):
+            address.path.chmod(OWNER_ONLY)
+        if stored == target:
+            return
+        if stored and isinstance(address, SQLiteFile):
+            copy = Path(f"{address.path}.{stored}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.bak")
+            back_up(address.path, copy)
+            log.info("Backed up the database to %s", copy)
+        _run_alembic(connection, scripts, target)
+        if isinstance(address, SQLiteFile) and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+            raise DatabaseError("The migration would break references between rows, so it was rolled back.")
+        connection.commit()
+        log.info("Migrated the database to revision %s", target)
+
+    await _connected(address, upgrade)
+
+
+def _run_alembic(connection: Connection, scripts: Path, target: str) -> None:
+    from alembic import command, config
+
+    settings = config.Config(attributes={"connection": connection})
+    settings.set_main_option("script_location", str(scripts).replace("%", "%%"))
+    command.upgrade(settings, target)
+
+
+def _revision(connection: Connection, scripts: Path) -> str | None:
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    stored: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    if stored and stored not in revisions(scripts):
+        raise DatabaseError(f"The database is from a newer darkpowers (revision {stored}). Upgrade; it is untouched.")
+    return stored
+
+
+async def _connected(address: Address, work: Callable[[Connection], T]) -> T:
+    engine = address.engine()
+    try:
+        if isinstance(address, SQLiteFile) and not address.path.exists():
+            address.path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            address.path.touch(OWNER_ONLY)
+        async with engine.connect() as connection:
+            return await connection.run_sync(work)
+    except DatabaseError:
+        raise
+    except Exception as error:  # Drivers raise their own classes while connecting.
+        cause = str(getattr(error, "orig", error)).partition("\n")[0] or type(error).__name__
+        raise DatabaseError(f"Cannot open the {address}: {cause}. Check DATABASE_URL.") from error
+    finally:
+        await engine.dispose()
