@@ -130,7 +130,10 @@ def _faults() -> Iterator[None]:
     except (exc.IntegrityError, exc.ProgrammingError):
         raise  # Our mistake, not the database's trouble.
     except (exc.DBAPIError, exc.TimeoutError, OSError) as error:
-        raise UnavailableError from error
+        # Only the fault's name: a driver's message may quote what was being stored.
+        cause = getattr(error, "orig", error)
+        name = getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None) or type(cause).__name__
+        raise UnavailableError(name) from error
 
 
 def _set_pragmas(engine: Engine, *pragmas: str) -> None:

@@ -1,0 +1,259 @@
+"""The campaign file's shape, and reading one that cannot be trusted. docs/files.md describes it for users."""
+
+import gzip
+import io
+import re
+import zlib
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Raw, Struct
+
+from bot.db.columns import pack
+from bot.db.models import Track
+from bot.services import acts
+from bot.services.characters import CHARACTER_LIMIT, require_numbers
+from bot.services.errors import RefusedError
+from bot.services.events import (
+    Absolved,
+    Atoned,
+    Checked,
+    DiscordId,
+    Event,
+    Gifted,
+    Recorded,
+    Redeemed,
+    Rested,
+    Retained,
+)
+from bot.services.house_rules import OWN_ACT_LIMIT
+from bot.services.seat import new_id
+from bot.services.texts import NAME_LIMIT, NOTE_LIMIT, fold, tidy
+from rules.acts import HouseRules
+from rules.corruption import Glimpse, Path
+from rules.errors import RuleError
+from rules.options import Options
+from rules.retention import Spells
+
+FORMAT = "darkpowers-campaign"
+VERSION = 1
+SIZE_LIMIT = 8 * 1024 * 1024
+UNPACKED_LIMIT = 64 * 1024 * 1024
+PART_LIMIT = 256 * 1024
+"""No honest event or sheet comes near this, and a larger one is refused before it is decoded."""
+
+Name = Annotated[str, Meta(min_length=1, max_length=NAME_LIMIT)]
+Moment = Annotated[datetime, Meta(tz=True)]
+Row = dict[str, Any]
+
+
+class Label(Struct):
+    format: str = ""
+    version: int = 0
+
+
+class FileCharacter(Struct, gc=False):
+    name: Name
+    owner: DiscordId | None
+    npc: bool
+    active: bool
+    retired: bool
+    power: int
+    caster_level: int
+    save: int | None
+    accustomed: bool
+    spells: Raw
+    path: Raw
+    checked_at: Raw
+    told_owner: Raw
+    told_table: Raw
+
+
+class FileEntry(Struct, gc=False):
+    character: Annotated[int, Meta(ge=0)] | None
+    """An index into `characters`."""
+    name: Name | None
+    at: Moment
+    channel: DiscordId | None
+    actor: DiscordId | None
+    subject: DiscordId | None
+    reader: DiscordId | None
+    track: Track | None
+    undone: bool
+    event: Raw
+    before: Raw
+
+
+class File(Struct):
+    format: str
+    version: int
+    name: Name
+    options: Options
+    house_rules: Raw
+    characters: list[FileCharacter]
+    entries: list[FileEntry]
+
+
+@dataclass(frozen=True)
+class Contents:
+    """A file that passed every check, as rows with fresh ids."""
+
+    name: str
+    options: Options
+    house_rules: HouseRules
+    characters: list[Row]
+    souls: list[Row]
+    entries: list[Row]
+
+
+def require_size(size: int) -> None:
+    if size > SIZE_LIMIT:
+        raise RefusedError(f"A campaign file may have {SIZE_LIMIT >> 20} MiB. Compress it with gzip.")
+
+
+def read(data: bytes) -> Contents:
+    require_size(len(data))
+    try:
+        if data.startswith(b"\x1f\x8b"):
+            data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(UNPACKED_LIMIT + 1)
+        if len(data) > UNPACKED_LIMIT:
+            raise RefusedError(f"A campaign file may unpack to {UNPACKED_LIMIT >> 20} MiB, and that one is larger.")
+        data = data.removeprefix(b"\xef\xbb\xbf")
+        label = msgspec.json.decode(data, type=Label)
+    except RecursionError:
+        raise RefusedError("That file is nested too deeply to be a campaign file.") from None
+    except (EOFError, OSError, zlib.error, UnicodeError, msgspec.DecodeError):
+        raise RefusedError("That file is cut short, or is not a campaign file. `/campaign export` makes one.") from None
+    if label.format != FORMAT or label.version < 1:
+        raise RefusedError("That is not a campaign file. `/campaign export` makes one.")
+    if label.version > VERSION:
+        raise RefusedError("That file is from a newer darkpowers. Ask this bot's host to upgrade it.")
+    try:
+        file = msgspec.json.decode(data, type=File)
+    except (msgspec.DecodeError, UnicodeError) as fault:
+        raise _damaged("its outline", fault) from None
+    return _contents(file)
+
+
+def _contents(file: File) -> Contents:
+    if len(file.characters) > 2 * CHARACTER_LIMIT:
+        raise RefusedError(f"A campaign holds at most {CHARACTER_LIMIT:,} players' characters, and as many NPCs.")
+    characters, souls, entries = [], [], []
+    where = "house_rules"
+    try:
+        rules = _checked(file.house_rules, HouseRules)
+        if len(rules.own_acts) > OWN_ACT_LIMIT or any(name != acts.as_own_act(name) for name in rules.own_acts):
+            raise RuleError(f"There may be {OWN_ACT_LIMIT} own acts, with plain names.")
+        for index, character in enumerate(file.characters):
+            where = f"character {index + 1}"
+            characters.append(_character(character))
+            recent = _checked(character.checked_at, tuple[Moment, ...])
+            souls.append({"character_id": characters[-1]["id"], "path": _path(character.path), "checked_at": recent})
+        where = "characters"
+        if len({(row["key"], row["npc"]) for row in characters}) < len(characters):
+            raise RuleError("Two have the same name.")
+        for index, entry in enumerate(file.entries):
+            where = f"entry {index + 1}"
+            entries.append(_entry(entry, characters))
+        where = "name"
+        return Contents(_name(file.name), file.options, rules, characters, souls, entries)
+    except (RuleError, msgspec.ValidationError, UnicodeError, OverflowError) as fault:
+        raise _damaged(where, fault) from None
+
+
+def _character(sheet: FileCharacter) -> Row:
+    require_numbers(sheet.power, sheet.caster_level, sheet.save, by_gm=True)
+    if sheet.npc and sheet.owner:
+        raise RuleError("An NPC has no owner.")
+    plain = ("npc", "active", "retired", "power", "caster_level", "save", "accustomed")
+    return {field: getattr(sheet, field) for field in plain} | {
+        "id": new_id(),
+        "name": _name(sheet.name),
+        "key": fold(sheet.name),
+        "owner_id": _snowflake(sheet.owner),
+        "spells": _checked(sheet.spells, Spells),
+        "told_owner": _checked(sheet.told_owner, Glimpse | None),
+        "told_table": _checked(sheet.told_table, Glimpse | None),
+    }
+
+
+_TRACKED: dict[Track | None, tuple[type, ...]] = {
+    "corruption": (Checked, Recorded, Atoned, Redeemed, Absolved, Gifted),
+    "spells": (Retained, Rested),
+}
+
+
+def _entry(entry: FileEntry, characters: list[Row]) -> Row:
+    event = _checked(entry.event, Event)
+    if entry.character is not None and entry.character >= len(characters):
+        raise RuleError("Its character is not in the file.")
+    undoable = entry.track in _TRACKED and not entry.undone
+    if undoable and (entry.character is None or not isinstance(event, _TRACKED[entry.track])):
+        raise RuleError("Its event does not belong on its track.")
+    before = _checked(entry.before, Spells | None if entry.track == "spells" else Path | None)
+    entry_id = new_id()
+    return {
+        "id": entry_id,
+        "batch": entry_id,
+        "character_id": None if entry.character is None else characters[entry.character]["id"],
+        "name": entry.name and _name(entry.name),
+        "at": entry.at.astimezone(UTC),
+        "channel_id": _snowflake(entry.channel),
+        "actor_id": _snowflake(entry.actor),
+        "subject_id": _snowflake(entry.subject),
+        "reader": _snowflake(entry.reader),
+        "event": pack(event),
+        "track": entry.track,
+        "before": before and pack(before),
+        "undone": entry.undone,
+    }
+
+
+def _path(raw: Raw) -> Path:
+    path: Path = _checked(raw, Path)
+    ids = {sin.id for sin in path.sins if re.fullmatch("[0-9a-f]{16}", sin.id)}
+    if len(ids) < path.stage:
+        raise RuleError("Each sin needs its own id, of 16 hexadecimal digits.")
+    return path
+
+
+def _name(text: str) -> str:
+    if text != tidy(text):
+        raise RuleError("A name has stray spaces or control characters.")
+    return text
+
+
+def _snowflake(text: str | None) -> int | None:
+    if text and int(text) >= 2**63:
+        raise RuleError("A Discord id is too large.")
+    return None if text is None else int(text)
+
+
+def _checked(raw: Raw, shape: Any) -> Any:
+    if len(raw) > PART_LIMIT:
+        raise RuleError("It is far too large.")
+    value = msgspec.json.decode(raw, type=shape)
+    _require_modest(msgspec.to_builtins(value))
+    return value
+
+
+def _require_modest(value: object) -> None:
+    """Hold every text and number to what a command could have stored, so that every card can show it."""
+    if isinstance(value, str):
+        if len(value) > NOTE_LIMIT or not (value.isprintable() or value == tidy(value)):
+            raise RuleError(f"A text is longer than {NOTE_LIMIT} characters, or has control characters.")
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            _require_modest(key)
+            _require_modest(item)
+    elif isinstance(value, list | tuple):
+        for item in value:
+            _require_modest(item)
+    elif isinstance(value, int) and abs(value) > 100_000:
+        raise RuleError("A number is too large.")
+
+
+def _damaged(where: str, fault: Exception) -> RefusedError:
+    return RefusedError(f"That campaign file is damaged, in {where}: {{}}", str(fault))

@@ -1,0 +1,146 @@
+"""The one path that every use case takes: lock, authorise, drop a repeat, apply the rule, journal, queue."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from functools import partial, wraps
+from random import Random, SystemRandom
+from typing import Concatenate, Generic, ParamSpec, TypeVar
+
+from sqlalchemy.orm import Session
+
+from bot.db.database import Database, UnavailableError, UnconfirmedError, lock_server
+from bot.services.errors import NoCampaignError
+from bot.services.reports import Heading, Letter, Report
+from bot.services.seat import Caller, Seat, Visit
+from rules.dice import Dice, RandomDice
+
+__all__ = ["Game", "Job", "Outcome", "UnavailableError", "UnconfirmedError", "command", "query", "visit"]
+
+P = ParamSpec("P")
+T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
+
+
+@dataclass(frozen=True)
+class Job(Generic[T_co]):
+    """A use case with its arguments, ready to run for a caller."""
+
+    work: Callable[[Visit], T_co]
+    writes: bool = False
+    public: bool = False
+    """The table sees the reply, if the entries turn out to be for the table."""
+    heavy: bool = False
+    locks_itself: bool = False
+    """It reaches beyond the caller's server."""
+    once: str | None = None
+    """What makes a second job a repeat of this one. By default, the interaction."""
+
+
+def visit(
+    *, writes: bool = False, public: bool = False
+) -> Callable[[Callable[Concatenate[Visit, P], T]], Callable[P, Job[T]]]:
+    """A use case that may have no campaign."""
+
+    def decorate(use_case: Callable[Concatenate[Visit, P], T]) -> Callable[P, Job[T]]:
+        @wraps(use_case)
+        def job(*args: P.args, **kwargs: P.kwargs) -> Job[T]:
+            return Job(lambda visit: use_case(visit, *args, **kwargs), writes, public)
+
+        return job
+
+    return decorate
+
+
+def query(*, gm: bool) -> Callable[[Callable[Concatenate[Seat, P], T]], Callable[P, Job[T]]]:
+    """A use case that reads a campaign."""
+
+    def decorate(use_case: Callable[Concatenate[Seat, P], T]) -> Callable[P, Job[T]]:
+        @wraps(use_case)
+        def job(*args: P.args, **kwargs: P.kwargs) -> Job[T]:
+            return Job(lambda visit: use_case(visit.sit(gm=gm), *args, **kwargs))
+
+        return job
+
+    return decorate
+
+
+def command(
+    *, gm: bool, public: bool = False, once: str | None = None
+) -> Callable[[Callable[Concatenate[Seat, P], T]], Callable[P, Job[T | Report]]]:
+    """A use case that changes a campaign. With `once`, it applies one time for each value of its first argument."""
+
+    def decorate(use_case: Callable[Concatenate[Seat, P], T]) -> Callable[P, Job[T | Report]]:
+        @wraps(use_case)
+        def job(*args: P.args, **kwargs: P.kwargs) -> Job[T | Report]:
+            def work(visit: Visit) -> T | Report:
+                seat = visit.sit(gm=gm)
+                if seat.repeated and (earlier := seat.stored_report(visit.batch)).records:
+                    return replace(earlier, repeat=True)
+                return use_case(seat, *args, **kwargs)
+
+            return Job(work, writes=True, public=public, once=once and f"{once}:{args[0]}")
+
+        return job
+
+    return decorate
+
+
+@dataclass(frozen=True)
+class Outcome(Generic[T_co]):
+    result: T_co
+    campaign: Heading | None = None
+    letters: tuple[Letter, ...] = ()
+    recorded: bool = False
+    newcomer: bool = False
+    rescue_pending: bool = False
+    """The caller is a GM, and a manager has asked to take the campaign over."""
+
+
+@dataclass(frozen=True)
+class Game:
+    """Runs jobs, with the things that a test replaces: the dice and the clock."""
+
+    database: Database
+    dice: Dice = field(default_factory=lambda: RandomDice(SystemRandom()))
+    clock: Callable[[], datetime] = field(default=partial(datetime.now, UTC))
+    holder: str = "all"
+    """Names this process in the outbox's leases, and stays the same across its restarts."""
+    heavy_work: asyncio.Lock = field(default_factory=asyncio.Lock)
+    """Whole campaigns go in and out one at a time, which bounds memory and leaves a connection for everyone else."""
+
+    async def run(self, caller: Caller, job: Job[T]) -> Outcome[T]:
+        if job.writes:
+            return await self.database.write(partial(self._write, caller, job))
+        async with self.heavy_work if job.heavy else nullcontext():
+            outcome = await self.database.read(partial(self._read, caller, job, self.dice))
+        if outcome.newcomer:
+            # The answer matters more than remembering who asked, which their next command will do.
+            with suppress(UnavailableError, UnconfirmedError, NoCampaignError):
+                await self.run(caller, Job(Visit.sit, writes=True))
+        return outcome
+
+    async def peek(self, caller: Caller, job: Job[T]) -> T:
+        """Run a job with throwaway dice and keep nothing: for autocomplete, and to hear a refusal in time."""
+        dice = RandomDice(Random(0)) if job.writes else self.dice  # noqa: S311
+        return (await self.database.read(partial(self._read, caller, job, dice))).result
+
+    def _read(self, caller: Caller, job: Job[T], dice: Dice, session: Session) -> Outcome[T]:
+        visit = Visit(session, caller, dice, self.clock(), job.once or f"i{caller.interaction_id}")
+        result = job.work(visit)
+        if not (seat := visit.seat):
+            return Outcome(result)
+        outcome = Outcome(result, seat.heading, newcomer=seat.is_newcomer)
+        return replace(outcome, rescue_pending=seat.is_gm and seat.campaign.rescue_by is not None)
+
+    def _write(self, caller: Caller, job: Job[T], session: Session) -> Outcome[T]:
+        if caller.guild_id and not job.locks_itself:
+            lock_server(session, caller.guild_id)
+        visit = Visit(session, caller, self.dice, self.clock(), job.once or f"i{caller.interaction_id}")
+        result = job.work(visit)
+        if not (seat := visit.seat):
+            return Outcome(result)
+        pending = seat.is_gm and seat.campaign.rescue_by is not None
+        return Outcome(result, seat.heading, seat.save(self.holder), bool(seat.records), rescue_pending=pending)

@@ -1,0 +1,51 @@
+"""Forgetting a user, in every server."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import aliased
+
+from bot.db.database import lock_server
+from bot.db.models import Campaign, Character, Entry, Member, Post
+from bot.services.errors import RefusedError
+from bot.services.jobs import Job, visit
+from bot.services.seat import Visit
+
+
+@dataclass(frozen=True)
+class Policy:
+    confirming: bool
+
+
+@dataclass(frozen=True)
+class Forgotten:
+    pass
+
+
+@visit()
+def policy(_visit: Visit, confirming: str = "") -> Policy:
+    return Policy(bool(confirming))
+
+
+def forget() -> Job[Forgotten]:
+    return Job(_forget, writes=True, locks_itself=True)
+
+
+def _forget(visit: Visit) -> Forgotten:
+    session, user = visit.session, visit.caller.user_id
+    # In order, so that two of these never wait for each other.
+    for guild_id in sorted(set(session.scalars(select(Campaign.guild_id).join(Member).where(Member.user_id == user)))):
+        lock_server(session, guild_id)
+    other = aliased(Member)
+    shared = select(other).where(other.campaign_id == Campaign.id, other.role == "gm", other.user_id != user).exists()
+    runs = Member.user_id == user, Member.role == "gm", Campaign.removed_at.is_(None)
+    if alone := session.scalar(select(Campaign.name).join(Member).where(*runs, ~shared).limit(1)):
+        raise RefusedError("You are the only GM of {}. First `/campaign gm add` another, or `/campaign delete`.", alone)
+    session.execute(delete(Member).filter_by(user_id=user))
+    session.execute(delete(Post).filter_by(user_id=user))
+    session.execute(update(Campaign).filter_by(rescue_by=user).values(rescue_by=None, rescue_at=None))
+    # The characters stay with the GM, so that this cannot wash away a sin.
+    session.execute(update(Character).filter_by(owner_id=user).values(owner_id=None, active=False))
+    for column in (Entry.actor_id, Entry.subject_id, Entry.reader):
+        session.execute(update(Entry).where(column == user).values({column: None}))
+    return Forgotten()

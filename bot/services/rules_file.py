@@ -1,0 +1,154 @@
+"""House rules as a spreadsheet: the printed tables one below another, then the GM's own acts."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from charset_normalizer import from_bytes
+from rapidfuzz import fuzz, process
+
+from bot.services import acts
+from bot.services.errors import RefusedError
+from bot.services.texts import fold, tidy
+from rules.acts import DEFAULT_ACTS, HouseRules
+from rules.tables import AUTO, TABLES, Table
+
+SIZE_LIMIT = 256 * 1024
+ACT_LIMIT = 1000
+OWN_ACTS = Table("Own acts", {"chance": "chance"}, ())
+
+_FORMULA = re.compile(r"'*[=+\-@]")
+
+
+def write(rules: HouseRules) -> bytes:
+    chances = {key: "auto" if act.chance == AUTO else act.chance for key, act in rules.acts().items()}
+    sheet = io.StringIO()
+    out = csv.writer(sheet)
+    for table in TABLES:
+        out.writerow([table.title, *table.columns.values()])
+        out.writerows([row.label, *(chances[f"{row.key}:{column}"] for column in table.columns)] for row in table.rows)
+        out.writerow([])
+    out.writerow([OWN_ACTS.title, *OWN_ACTS.columns])
+    # The apostrophe keeps a spreadsheet from running a name as a formula. Quoting keeps it in one cell, whichever
+    # separator the spreadsheet assumes.
+    own = ([f"'{name}" if _FORMULA.match(name) else name, chances[name]] for name in rules.own_acts)
+    csv.writer(sheet, quoting=csv.QUOTE_NONNUMERIC).writerows(own)
+    return sheet.getvalue().encode("utf-8-sig")  # Without the mark, Excel reads it as Windows-1252.
+
+
+def read(data: bytes) -> dict[str, int]:
+    """The chances in a file, by a cell's key or an own act's name. What the file leaves out or empty is left alone."""
+    require_size(len(data))
+    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_16_le", "cp1252"], threshold=10).best()
+    chances: dict[str, tuple[str, int]] = {}
+    for cell in _cells(_rows(str(text or ""))):
+        try:
+            chance = acts.read_chance(cell.text)
+        except RefusedError as bad:
+            raise RefusedError(f"{cell.place} ({{}}): {bad}", cell.label, *bad.quoted) from None
+        if chances.setdefault(fold(cell.key), (cell.key, chance))[1] != chance:
+            raise RefusedError(f"{cell.place}: {{}} has another chance further up. Keep one.", cell.label)
+        if len(chances) > ACT_LIMIT:
+            raise RefusedError(f"{cell.place}: the file has more than {ACT_LIMIT:,} acts.")
+    if not chances:
+        raise RefusedError("That file has a heading but no chances under it.")
+    return dict(chances.values())
+
+
+def require_size(size: int) -> None:
+    if size > SIZE_LIMIT:
+        raise RefusedError(f"A rules file may have {SIZE_LIMIT // 1024} KiB. Start from `/rules export`.")
+
+
+@dataclass(frozen=True)
+class _Cell:
+    place: str
+    key: str
+    label: str
+    text: str
+
+
+def _simple(text: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", fold(text)))
+
+
+_TITLES = {_simple(table.title): table for table in (*TABLES, OWN_ACTS)}
+_ROWS = {_simple(name): (table, row) for table in TABLES for row in table.rows for name in (row.key, row.label)}
+
+
+def _rows(text: str) -> list[list[str]]:
+    """Split by the separator under which some table's heading appears."""
+    for separator in ",;\t|":
+        try:
+            rows = list(csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True))
+        except csv.Error:
+            continue
+        if any(map(_heading, rows)):
+            return rows
+    raise RefusedError(
+        "That is not a rules file: no row is a table's heading, such as `Crimes, evil victim, neutral victim`. "
+        "Start from `/rules export`, and save it as CSV."
+    )
+
+
+def _heading(cells: list[str]) -> Table | None:
+    filled = [cell for cell in cells if cell.strip()]
+    table = _TITLES.get(_simple(filled[0])) if len(filled) > 1 else None
+    return table if table and any(_column(table, cell) for cell in filled[1:]) else None
+
+
+def _column(table: Table, text: str) -> str | None:
+    return next((key for key, label in table.columns.items() if _simple(text) in (_simple(key), label)), None)
+
+
+def _cells(rows: list[list[str]]) -> Iterator[_Cell]:
+    table: Table | None = None
+    heading: dict[int, str] = {}
+    for number, row in enumerate(rows, 1):
+        filled = {index: text for index, cell in enumerate(row) if (text := tidy(cell))}
+        if found := _heading(row):
+            table, heading = found, filled
+        elif table and len(filled) > 1:
+            yield from _row(table, heading, number, filled)
+        elif len(filled) > 1 and _simple(next(iter(filled.values()))) in _ROWS:
+            raise RefusedError(f"Row {number} has no heading above it to name its columns. Start from `/rules export`.")
+
+
+def _row(table: Table, heading: dict[int, str], number: int, filled: dict[int, str]) -> Iterator[_Cell]:
+    name = filled.pop(min(heading), "")
+    name = name[1:] if name.startswith("'") and _FORMULA.match(name) else name
+    if not name:
+        raise RefusedError(f"Row {number} has chances but no name.")
+    for index, text in filled.items():
+        place = f"Row {number}, column {_letter(index)}"
+        if column := _column(table, heading.get(index, "")):
+            yield _Cell(place, *_act(table, name, column, place), text)
+        elif _simple(heading.get(index, "")) not in ("note", "notes", "meaning", "comment", "comments"):
+            columns = list(table.columns.values())
+            raise RefusedError(f"{place}: {{}} is under no column that this table has. It takes {{}}.", text, columns)
+
+
+def _act(table: Table, name: str, column: str, place: str) -> tuple[str, str]:
+    """A cell's key and label. A row that no table has is an act of the GM's own, unless it looks like a typo."""
+    if table is not OWN_ACTS:
+        if known := _ROWS.get(_simple(name)):
+            if known[0] is not table:
+                raise RefusedError(f"{place}: {{}} belongs under the heading {known[0].title}.", name)
+            act = DEFAULT_ACTS[f"{known[1].key}:{column}"]
+            return act.key, act.label
+        if near := process.extractOne(_simple(name), list(_ROWS), scorer=fuzz.ratio, score_cutoff=80):
+            hint = f"{place}: there is no row {{}}. Write {{}}, or move it under Own acts."
+            raise RefusedError(hint, name, _ROWS[near[0]][1].label)
+        name = f"{name}, {table.columns[column]}"
+    if cell := acts.named(DEFAULT_ACTS, name):
+        return cell.key, cell.label
+    try:
+        return acts.as_own_act(name), name
+    except RefusedError as bad:
+        raise RefusedError(f"{place}: {bad}", *bad.quoted) from None
+
+
+def _letter(index: int) -> str:
+    return (_letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)

@@ -1,0 +1,46 @@
+"""Where everyone stands on the path."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from bot.db.models import Character
+from bot.db.secrets import Soul
+from bot.services import roster, souls, told
+from bot.services.jobs import query
+from bot.services.paging import Page, page_of_characters
+from bot.services.seat import Seat
+from rules.corruption import Glimpse, Path
+
+
+@dataclass(frozen=True)
+class Standing:
+    character_id: str
+    name: str
+    npc: bool
+    path: Path
+    told: Glimpse | None
+
+
+@dataclass(frozen=True)
+class Board:
+    page: Page[Standing]
+
+
+@query(gm=False)
+def status(
+    seat: Seat, name: str | None, number: int | str | None = None
+) -> Standing | Board | told.Known | told.KnownBoard:
+    if not seat.is_gm:
+        return told.known(seat, name, number)
+    if name is not None:
+        character = roster.find(seat, name)
+        return _standing(character, souls.soul_of(seat, character).path)
+    page = page_of_characters(seat, number or 0, roster.visible(seat), ~Character.retired)
+    stored = seat.session.scalars(select(Soul).where(Soul.character_id.in_([it.id for it in page.items])))
+    paths = {soul.character_id: soul.path for soul in stored}
+    return Board(Page(tuple(_standing(it, paths.get(it.id, Path())) for it in page.items), page.number, page.count))
+
+
+def _standing(character: Character, path: Path) -> Standing:
+    return Standing(character.id, character.name, character.npc, path, character.told_owner)
