@@ -1,0 +1,136 @@
+"""`/campaign`."""
+
+import asyncio
+from typing import Literal
+
+import discord
+from discord import app_commands
+from discord.app_commands import AppCommandChannel, Range
+from discord.ext import commands
+
+from bot.cogs.options import Lookup, Name, person
+from bot.services import campaign_file, campaigns, gms, history, places, transfer, undo
+from bot.ui import autocomplete
+from bot.ui.host import Interaction, nesting
+from bot.ui.replies import Reply, respond
+from rules.chance import Combine
+from rules.dice import Die
+from rules.saves import Bands
+
+
+class Campaign(commands.GroupCog, name="campaign", description="The campaign, its GMs and its record"):
+    @app_commands.command(description="Manage Server: start a campaign")
+    @app_commands.describe(
+        name="What it is called", gm="Its GM, if not you", place="A channel or category, instead of the whole server"
+    )
+    async def setup(
+        self,
+        interaction: Interaction,
+        name: Name | None = None,
+        gm: discord.User | None = None,
+        place: AppCommandChannel | None = None,
+    ) -> None:
+        async with Reply(interaction) as reply:
+            await reply.run(campaigns.setup(name, person(gm), place.id if place else None))
+
+    @app_commands.command(description="The record, as far as you may know it")
+    @app_commands.describe(character="Only this character's")
+    @app_commands.autocomplete(character=autocomplete.any_character)
+    async def history(self, interaction: Interaction, character: Lookup | None = None) -> None:
+        await respond(interaction, history.page(character))
+
+    @app_commands.command(description="GM: take back a character's latest entry. It asks first")
+    @app_commands.describe(character="Whose", entry="Which, if not the latest")
+    @app_commands.autocomplete(character=autocomplete.gm_character, entry=autocomplete.entry)
+    async def undo(self, interaction: Interaction, character: Lookup, entry: Lookup | None = None) -> None:
+        await respond(interaction, undo.plan(character, entry))
+
+    @app_commands.command(description="GM: list, invite or remove GMs")
+    @app_commands.describe(
+        add="Invite a co-GM, in public", remove="Remove a GM or an invitation", direct_messages="Your own switch"
+    )
+    async def gm(
+        self,
+        interaction: Interaction,
+        add: discord.User | None = None,
+        remove: discord.User | None = None,
+        direct_messages: bool | None = None,
+    ) -> None:
+        async with Reply(interaction) as reply:
+            await reply.run(gms.manage(person(add), remove.id if remove else None, messages=direct_messages))
+
+    @app_commands.command(description="GM: list or change where the campaign is played")
+    @app_commands.describe(
+        add="Bind a channel or category",
+        remove="Free a channel or category",
+        server="Bind, or free, the whole server",
+        campaign="Which of yours, if not the one played here",
+    )
+    @app_commands.autocomplete(campaign=autocomplete.campaign)
+    async def place(
+        self,
+        interaction: Interaction,
+        add: AppCommandChannel | None = None,
+        remove: AppCommandChannel | None = None,
+        server: bool | None = None,
+        campaign: Lookup | None = None,
+    ) -> None:
+        added = nesting(add, add.guild_id) if add else ()
+        await respond(interaction, places.manage(campaign, added, remove.id if remove else None, server=server))
+
+    @app_commands.command(description="GM: show or change the table's options")
+    @app_commands.describe(
+        power_die="The die for Power checks",
+        combine="How several acts combine, unless a check says",
+        save_bands="How Power modifies saves",
+        min_power="The least Power that can sense magic, or 0 for any",
+        graded_sensing="Does a lower roll tell more?",
+        overwhelm_power="The least Power that great magic overwhelms",
+        players_end_day="May players end their own day?",
+        name="A new name for the campaign",
+    )
+    async def settings(
+        self,
+        interaction: Interaction,
+        power_die: Literal["d20", "3d6"] | None = None,
+        combine: Literal["highest", "sum"] | None = None,
+        save_bands: Literal["Swords & Wizardry", "B/X"] | None = None,
+        min_power: Range[int, 0, 25] | None = None,
+        graded_sensing: bool | None = None,
+        overwhelm_power: Range[int, 1, 25] | None = None,
+        players_end_day: bool | None = None,
+        name: Name | None = None,
+    ) -> None:
+        job = campaigns.settings(
+            name,
+            power_die=power_die and Die(power_die),
+            combine=combine and Combine(combine),
+            save_bands=save_bands and Bands(save_bands),
+            min_power=min_power,
+            graded_sensing=graded_sensing,
+            overwhelm_power=overwhelm_power,
+            players_end_day=players_end_day,
+        )
+        await respond(interaction, job)
+
+    @app_commands.command(description="GM: download the whole campaign, secrets and all")
+    async def export(self, interaction: Interaction) -> None:
+        await respond(interaction, transfer.export())
+
+    @app_commands.command(name="import", description="GM: fill an empty campaign from a file")
+    @app_commands.describe(file="A file from /campaign export")
+    async def import_file(self, interaction: Interaction, file: discord.Attachment) -> None:
+        async with Reply(interaction) as reply:
+            await reply.defer()
+            await reply.peek(transfer.require_empty())
+            campaign_file.require_size(file.size)
+            async with interaction.client.game.heavy_work:
+                await reply.run(transfer.fill(await asyncio.to_thread(campaign_file.read, await file.read())))
+
+    @app_commands.command(description="GM: delete the campaign. It asks first")
+    async def delete(self, interaction: Interaction) -> None:
+        await respond(interaction, campaigns.ask_to_delete())
+
+    @app_commands.command(description="Manage Server: take over from a GM who has gone, after seven days")
+    async def rescue(self, interaction: Interaction) -> None:
+        await respond(interaction, gms.rescue())

@@ -1,0 +1,23 @@
+"""`/help` and `/privacy`, which also work in a direct message."""
+
+from typing import Literal
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot.services import campaigns, privacy
+from bot.ui.host import Interaction
+from bot.ui.replies import respond
+
+
+class Guides(commands.Cog):
+    @app_commands.command(name="help", description="A short guide")
+    @app_commands.describe(role="Whose guide, if not your own")
+    @app_commands.allowed_contexts(guilds=True, dms=True)
+    async def guide(self, interaction: Interaction, role: Literal["GM", "player"] | None = None) -> None:
+        await respond(interaction, campaigns.guide(gm=role == "GM" if role else None))
+
+    @app_commands.command(description="What the bot keeps about you, and how to be forgotten")
+    @app_commands.allowed_contexts(guilds=True, dms=True)
+    async def privacy(self, interaction: Interaction) -> None:
+        await respond(interaction, privacy.policy())

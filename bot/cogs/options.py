@@ -1,0 +1,24 @@
+"""Option types that several commands share."""
+
+import discord
+from discord.app_commands import Range
+
+from bot.services.characters import CASTER_LEVELS, SAVE_NUMBERS
+from bot.services.errors import RefusedError
+from bot.services.texts import NAME_LIMIT, NOTE_LIMIT
+
+Name = Range[str, 1, NAME_LIMIT]
+Note = Range[str, 1, NOTE_LIMIT]
+Lookup = Range[str, 1, 250]
+"""A name, a suggestion's label, or a few words."""
+Chance = Range[int, 0, 100]
+D100 = Range[int, 1, 100]
+D20 = Range[int, 1, 20]
+CasterLevel = Range[int, CASTER_LEVELS[0], CASTER_LEVELS[1]]
+SaveNumber = Range[int, SAVE_NUMBERS[0], SAVE_NUMBERS[1]]
+
+
+def person(user: discord.User | None) -> int | None:
+    if user and user.bot:
+        raise RefusedError("A bot cannot play or be a GM. Choose a person.")
+    return user.id if user else None

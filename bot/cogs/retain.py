@@ -1,0 +1,43 @@
+"""`/retain`."""
+
+from discord import app_commands
+from discord.app_commands import Range
+from discord.ext import commands
+
+from bot.cogs.options import D20, Lookup
+from bot.services import retention
+from bot.ui import autocomplete
+from bot.ui.host import Interaction
+from bot.ui.replies import respond
+
+
+class Retain(commands.GroupCog, name="retain", description="Keeping a spell as it is cast"):
+    @app_commands.command(description="Try to keep the spell you are casting, in public")
+    @app_commands.describe(
+        spell="Its name, so that its level is remembered",
+        level="Its level",
+        character="Who casts it",
+        roll="GM: the Power die, thrown at the table",
+    )
+    @app_commands.autocomplete(spell=autocomplete.spell, character=autocomplete.own_character)
+    async def attempt(
+        self,
+        interaction: Interaction,
+        spell: Lookup | None = None,
+        level: Range[int, 1, 9] | None = None,
+        character: Lookup | None = None,
+        roll: D20 | None = None,
+    ) -> None:
+        await respond(interaction, retention.attempt(character, spell, level, roll))
+
+    @app_commands.command(description="The spell levels left today, and the odds of each")
+    @app_commands.describe(character="Whose")
+    @app_commands.autocomplete(character=autocomplete.own_character)
+    async def remaining(self, interaction: Interaction, character: Lookup | None = None) -> None:
+        await respond(interaction, retention.remaining(character))
+
+    @app_commands.command(description="GM: end the game day, in public")
+    @app_commands.describe(character="One character, instead of everyone")
+    @app_commands.autocomplete(character=autocomplete.own_character)
+    async def newday(self, interaction: Interaction, character: Lookup | None = None) -> None:
+        await respond(interaction, retention.new_day(character))

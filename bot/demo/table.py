@@ -1,0 +1,50 @@
+"""A server on SimCord, with a GM, two players and a throwaway database."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from random import SystemRandom
+from tempfile import TemporaryDirectory
+
+import discord
+import simcord
+
+from bot.client import DarkPowers
+from bot.db.address import SQLiteFile
+from bot.db.database import Database
+from bot.db.schema import migrate
+from bot.services.jobs import Game
+from rules.dice import Dice, RandomDice
+
+
+@dataclass(frozen=True)
+class Table:
+    env: simcord.Env
+    channel: simcord.ChannelHandle
+    gm: simcord.MemberActor
+    ada: simcord.MemberActor
+    ben: simcord.MemberActor
+
+    @property
+    def everyone(self) -> list[simcord.MemberActor]:
+        return [self.gm, self.ada, self.ben]
+
+
+@asynccontextmanager
+async def open_table(dice: Dice | None = None) -> AsyncIterator[Table]:
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    with TemporaryDirectory(prefix="darkpowers-") as folder:
+        address = SQLiteFile(Path(folder, "demo.db"))
+        await migrate(address)
+        database = Database(address)
+        try:
+            bot = DarkPowers(Game(database, dice or RandomDice(SystemRandom())), shard_count=1)
+            async with simcord.run(bot) as env:
+                guild = env.create_guild("The Mists")
+                managers = guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
+                gm = guild.add_member(env.create_user("GM"), roles=[managers])
+                ada, ben = (guild.add_member(env.create_user(name)) for name in ("Ada", "Ben"))
+                yield Table(env, guild.create_text_channel("barovia"), gm, ada, ben)
+        finally:
+            await database.close()

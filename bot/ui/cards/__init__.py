@@ -1,0 +1,5 @@
+"""The wording of every result. Importing a module registers its cards with `card.render`."""
+
+from bot.ui.cards import campaign, characters, corruption, guides, house_rules, journal, magic, powers
+
+__all__ = ["campaign", "characters", "corruption", "guides", "house_rules", "journal", "magic", "powers"]

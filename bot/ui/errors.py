@@ -1,0 +1,50 @@
+"""The one wording of errors. An exception's own text is shown only if it was written for the table."""
+
+import logging
+
+import aiohttp
+import discord
+
+from bot.services.errors import RefusedError
+from bot.services.jobs import UnavailableError, UnconfirmedError
+from bot.ui.escaping import bold, clip
+from rules.errors import RuleError
+
+log = logging.getLogger(__name__)
+
+DISCORD_FAULTS = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
+
+
+def explain(error: BaseException, *, recorded: bool) -> str:
+    """What to tell the user. Whatever is not their mistake is logged too."""
+    if isinstance(error, RefusedError):
+        return clip(str(error).format(*map(_quoted, error.quoted)), 2000)
+    if isinstance(error, RuleError):
+        return str(error)
+    if isinstance(error, UnavailableError):
+        log.warning("The database is unavailable: %s", error)
+        return (
+            "The bot's database is busy or full, so nothing was rolled or changed. Try again, or tell the bot's host."
+        )
+    if isinstance(error, UnconfirmedError):
+        log.warning("The database did not confirm a commit")
+        return "The database did not say whether that was recorded. Look in `/campaign history` before you try again."
+    if isinstance(error, DISCORD_FAULTS):
+        log.warning("Discord did not take a call: %s", fault_name(error))
+    else:
+        log.error("A command failed", exc_info=error)
+    if recorded:
+        return "That was recorded, but could not be shown. Do not repeat it: it is in `/campaign history`."
+    return "Something went wrong, and nothing was rolled or changed. Try again, or tell the bot's host."
+
+
+def fault_name(error: BaseException) -> str:
+    if isinstance(error, discord.HTTPException):
+        return f"status {error.status}, code {error.code}"
+    return type(error).__name__
+
+
+def _quoted(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return " or ".join(map(_quoted, value))
+    return bold(clip(str(value), 150))

@@ -1,0 +1,57 @@
+"""The lines above a card: what happened to its messages, and anything else the caller should know."""
+
+from collections.abc import Sequence
+
+from bot.services.jobs import Outcome
+from bot.services.reports import Letter, Report
+from bot.ui.cards.words import mention
+from bot.ui.courier import Delivery
+from bot.ui.escaping import bold
+
+_OWN = {
+    Delivery.LATER: "Your direct message has not gone yet. The bot keeps trying.",
+    Delivery.REFUSED: "Discord refused your direct message. The result is here, and in `/campaign history`.",
+    Delivery.CLOSED: (
+        "Your direct messages are closed, so results are only here and in `/campaign history`. "
+        "To open them: the server's name, **Privacy Settings**, **Direct Messages**."
+    ),
+}
+_CHANNEL = {
+    Delivery.SENT: "Posted in the channel.",
+    Delivery.LATER: "It is not in the channel yet. The bot keeps trying.",
+    Delivery.REFUSED: (
+        "The bot cannot post here: it needs View Channel, Send Messages and Embed Links. "
+        "Players can open this from `/campaign history`."
+    ),
+}
+_PLAYERS = {
+    Delivery.SENT: "Sent to {}.",
+    Delivery.LATER: "Not sent yet to {}. The bot keeps trying.",
+    Delivery.CLOSED: "Direct messages are closed for {}. They can read it in `/campaign history`.",
+    Delivery.REFUSED: "Discord refused the message to {}. They can read it in `/campaign history`.",
+}
+_UNREACHED = "No message for {}: players get one only after they have used the bot. It is in their `/campaign history`."
+_RESCUE = "A manager has asked to take this campaign over. To stop it, type `/campaign rescue`."
+
+
+def notices(outcome: Outcome[object], user_id: int, deliveries: Sequence[tuple[Letter, Delivery]]) -> str | None:
+    lines = [_RESCUE] if outcome.rescue_pending else []
+    players: dict[Delivery, list[str]] = {}
+    for letter, delivery in deliveries:
+        if letter.user_id is None:
+            lines.append(_CHANNEL.get(delivery, _CHANNEL[Delivery.REFUSED]))
+        elif letter.user_id != user_id:
+            players.setdefault(delivery, []).append(mention(letter.user_id))
+        elif delivery in _OWN:
+            lines.append(_OWN[delivery])
+    lines += [_PLAYERS[delivery].format(_some(names)) for delivery, names in players.items()]
+    if isinstance(report := outcome.result, Report):
+        if report.repeat:
+            lines.append("That was done already. This is the same result.")
+        if report.unreached:
+            lines.append(_UNREACHED.format(_some([bold(name) for name in report.unreached])))
+    return "\n".join(lines) or None
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
