@@ -1,4 +1,87 @@
-from hypothesis import settings
+import asyncio
+import logging
+import os
+import shutil
+from contextlib import asynccontextmanager
+from uuid import uuid4
 
-settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+import pytest
+from hypothesis import HealthCheck, settings
+
+from bot.db.address import SQLiteFile, parse_address
+from bot.db.schema import migrate
+from tests.table import open_table
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
 settings.load_profile("seeded")
+
+POSTGRES = os.environ.get("TEST_POSTGRES_URL")
+"""A server on which the tests may create databases. Without it they use SQLite files."""
+
+postgres_only = pytest.mark.skipif(not POSTGRES, reason="needs TEST_POSTGRES_URL")
+sqlite_only = pytest.mark.skipif(bool(POSTGRES), reason="is about SQLite")
+
+
+async def _on_server(statement):
+    import asyncpg
+
+    connection = await asyncpg.connect(POSTGRES)
+    try:
+        await connection.execute(statement)
+    finally:
+        await connection.close()
+
+
+def _postgres_url(name):
+    return f"{POSTGRES.rpartition('/')[0]}/{name}"
+
+
+@pytest.fixture(scope="session")
+def databases(tmp_path_factory):
+    """Makes a database for the length of an `async with`, and gives its URL. Migrated ones are copies of one."""
+    folder, template = tmp_path_factory.mktemp("databases"), f"template_{uuid4().hex}"
+
+    @asynccontextmanager
+    async def make(*, migrated=True):
+        name = f"test_{uuid4().hex}"
+        if not POSTGRES:
+            if migrated:
+                shutil.copy(folder / template, folder / name)
+            yield f"sqlite:///{folder / name}"
+            return
+        await _on_server(f"CREATE DATABASE {name} TEMPLATE {template if migrated else 'template0'}")
+        try:
+            yield _postgres_url(name)
+        finally:
+            await _on_server(f"DROP DATABASE {name} WITH (FORCE)")
+
+    if POSTGRES:
+        asyncio.run(_on_server(f"CREATE DATABASE {template}"))
+    asyncio.run(migrate(parse_address(_postgres_url(template)) if POSTGRES else SQLiteFile(folder / template)))
+    yield make
+    if POSTGRES:
+        asyncio.run(_on_server(f"DROP DATABASE {template} WITH (FORCE)"))
+
+
+@pytest.fixture(autouse=True)
+def _no_logged_errors(caplog):
+    """The bot answers a bug politely and logs it, which must still fail the test."""
+    yield
+    records = caplog.get_records("setup") + caplog.get_records("call")
+    assert not [record.getMessage() for record in records if record.levelno >= logging.ERROR], caplog.text
+
+
+@pytest.fixture
+async def server(databases):
+    """A server with no campaign yet."""
+    async with databases() as url, open_table(url) as table:
+        yield table
+
+
+@pytest.fixture
+async def table(server):
+    """A campaign in which Ada plays Mara, a caster, and Ben plays Tobias."""
+    await server.begin()
+    return server

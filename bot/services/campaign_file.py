@@ -193,6 +193,8 @@ def _entry(entry: FileEntry, characters: list[Row]) -> Row:
     if undoable and (entry.character is None or not isinstance(event, _TRACKED[entry.track])):
         raise RuleError("Its event does not belong on its track.")
     before = _checked(entry.before, Spells | None if entry.track == "spells" else Path | None)
+    if not 2000 <= entry.at.year <= 3000:
+        raise RuleError("Its date is not between the years 2000 and 3000.")
     entry_id = new_id()
     return {
         "id": entry_id,

@@ -78,8 +78,10 @@ def _download(pieces: Iterator[bytes]) -> Download:
     with gzip.GzipFile(fileobj=packed, mode="wb", compresslevel=6) as stream:
         for piece in chain(start, pieces):
             stream.write(piece)
-            if stream.tell() > UNPACKED_LIMIT or packed.tell() > SIZE_LIMIT - 2**18:
-                raise RefusedError("This campaign is too large for one file. Ask the bot's host for a backup.")
+            if (size := stream.tell()) > UNPACKED_LIMIT:
+                break
+    if size > UNPACKED_LIMIT or packed.tell() > SIZE_LIMIT:
+        raise RefusedError("This campaign is too large for one file. Ask the bot's host for a backup.")
     return Download("campaign.json.gz", packed.getvalue(), "campaign")
 
 
