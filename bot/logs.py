@@ -5,7 +5,7 @@ import traceback
 from typing import Any
 
 
-class _Discreet(logging.Formatter):
+class Discreet(logging.Formatter):
     def formatException(self, ei: Any) -> str:  # noqa: N802
         """Where it happened and its class. The message may quote whatever was being handled."""
         parts, error = [], ei[1]
@@ -17,7 +17,7 @@ class _Discreet(logging.Formatter):
 
 def configure(level: int) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(_Discreet("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+    handler.setFormatter(Discreet("%(asctime)s %(levelname)s %(name)s: %(message)s"))
     # At DEBUG, discord.py logs every message that it sends, so only the bot's own loggers go that low.
     logging.basicConfig(level=max(level, logging.INFO), handlers=[handler])
     logging.getLogger("bot").setLevel(level)

@@ -1,0 +1,134 @@
+import shutil
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import MetaData, select, text
+
+from bot.db.address import DatabaseError, parse_address
+from bot.db.schema import SCRIPTS, migrate, revisions, stored_revision
+from bot.db.secrets import Soul
+from tests.conftest import sqlite_only
+
+# A migration that does not exist yet. On SQLite it rebuilds the table that all the others hang from.
+NEXT = """
+import sqlalchemy as sa
+from alembic import op
+revision, down_revision = "9999", "{latest}"
+def upgrade():
+    with op.batch_alter_table("campaigns") as batch:
+        batch.alter_column("name", nullable=True, existing_type=sa.Text())
+    {more}
+"""
+
+
+async def connected(address, work):
+    engine = address.engine()
+    try:
+        async with engine.begin() as connection:
+            return await connection.run_sync(work)
+    finally:
+        await engine.dispose()
+
+
+def tables_of(connection):
+    metadata = MetaData()
+    metadata.reflect(connection)
+    return [table for table in metadata.sorted_tables if table.name != "alembic_version"]
+
+
+def fill(connection):
+    """Two rows in every table, whatever its columns are at this revision."""
+    for table in tables_of(connection):
+        for n in (1, 2):
+            values = {str: f"row {n}", int: n, bool: n == 1, datetime: datetime(2026, 1, n, tzinfo=UTC)}
+            connection.execute(table.insert().values({it.name: values[it.type.python_type] for it in table.c}))
+
+
+def rows(connection):
+    return {it.name: connection.execute(select(it).order_by(*it.primary_key)).all() for it in tables_of(connection)}
+
+
+def with_next(tmp_path, more=""):
+    scripts = shutil.copytree(SCRIPTS, tmp_path / "migrations")
+    (scripts / "versions/9999_next.py").write_text(NEXT.format(latest=revisions()[-1], more=more))
+    return scripts
+
+
+@pytest.fixture
+async def address(databases):
+    async with databases(migrated=False) as url:
+        yield parse_address(url)
+
+
+async def test_the_migrations_produce_the_models_schema(address):
+    await migrate(address)
+    assert await connected(address, lambda it: compare_metadata(MigrationContext.configure(it), Soul.metadata)) == []
+
+
+@pytest.mark.parametrize("revision", revisions())
+async def test_every_row_survives_an_upgrade_from_each_revision(address, revision, tmp_path):
+    await migrate(address, target=revision)
+    await connected(address, fill)
+    before = await connected(address, rows)
+    await migrate(address, with_next(tmp_path))
+    after = await connected(address, rows)
+    for name, old_rows in before.items():
+        assert len(old_rows) == 2
+        for old, new in zip(old_rows, after[name], strict=True):
+            assert old._asdict().items() <= new._asdict().items()
+
+
+async def test_a_failed_migration_changes_nothing(address, tmp_path):
+    await migrate(address)
+    await connected(address, fill)
+    before = await connected(address, rows)
+    with pytest.raises(DatabaseError):
+        await migrate(address, with_next(tmp_path, 'op.execute("DELETE FROM facts"); op.execute("nonsense")'))
+    assert await connected(address, rows) == before
+    assert await stored_revision(address) == revisions()[-1]
+
+
+async def test_a_database_from_a_newer_version_is_refused_untouched(address, tmp_path):
+    await migrate(address, with_next(tmp_path))
+    await connected(address, fill)
+    before = await connected(address, rows)
+    with pytest.raises(DatabaseError, match="newer darkpowers"):
+        await migrate(address)
+    assert await connected(address, rows) == before
+    assert await connected(address, lambda it: it.scalar(text("SELECT version_num FROM alembic_version"))) == "9999"
+
+
+@sqlite_only
+async def test_sqlite_is_backed_up_before_a_migration_and_only_its_owner_reads_it(address, tmp_path):
+    await migrate(address)
+    await connected(address, fill)
+    address.path.chmod(0o644)
+    await migrate(address, with_next(tmp_path))
+    [backup] = address.path.parent.glob(f"{address.path.name}.*.bak")
+    copy = parse_address(f"sqlite:///{backup}")
+    assert await stored_revision(copy) == revisions()[-1]
+    assert await connected(copy, rows) == await connected(address, rows)
+    assert [file.stat().st_mode & 0o777 for file in (address.path, backup)] == [0o600, 0o600]
+
+
+@pytest.mark.parametrize(
+    ("url", "shown"),
+    [
+        ("postgres://u:p%2Fw@db.example:5432/bot?sslmode=require", "PostgreSQL database db.example:5432/bot"),
+        ("postgresql+asyncpg://u:p@db.example/bot", "PostgreSQL database db.example/bot"),
+        ("sqlite:////data/bot.db", "SQLite file /data/bot.db"),
+        ("sqlite:///bot.db", f"SQLite file {Path.cwd()}/bot.db"),
+    ],
+)
+def test_urls_are_taken_as_providers_hand_them_out_and_shown_without_the_password(url, shown):
+    assert str(parse_address(url)) == shown
+
+
+@pytest.mark.parametrize("url", ["mysql://u:secret@h/db", "sqlite:///:memory:", "postgres://u:sec/ret@h/db", "bot.db"])
+def test_other_urls_are_refused_without_being_quoted(url):
+    with pytest.raises(DatabaseError, match="DATABASE_URL") as refusal:
+        parse_address(url)
+    assert "sec" not in str(refusal.value)

@@ -1,0 +1,186 @@
+import math
+import sqlite3
+import sys
+from contextlib import asynccontextmanager, closing
+
+import pytest
+
+from tests.conftest import POSTGRES
+from tests.standin.payloads import guild_id
+from tests.standin.process import eventually, running
+from tests.standin.server import DROP, TOKEN
+
+
+@pytest.fixture
+async def bot(world):
+    async with running(world.discord, world.url) as process:
+        await world.begin(0)
+        yield process
+    assert "ERROR" not in process.log
+
+
+async def test_each_fault_in_a_direct_message_ends_in_the_right_state_and_is_told(world, bot):
+    closed, waiting = "direct messages are closed", "keeps trying"
+    cases = {
+        1: ((400, 50007), closed, 0),
+        2: ((403, 50007), closed, 0),
+        3: ((403, 50278), closed, 0),
+        4: ((403, 40003), waiting, 1),
+        5: ((503, 0), waiting, 1),
+        6: (DROP, waiting, 1),
+        7: ((429, 0), None, 1),
+        8: ((404, 10003), None, 1),
+        9: ((400, 240000), "Discord refused", 0),
+    }
+    await world.begin(*cases)
+    await eventually(world.settled)
+    for server, (fault, _, _) in cases.items():
+        world.discord.fail(f"POST /api/v10/channels/{100 + server}/", fault)
+    exchanges = [await world.check(server) for server in cases]
+    for exchange, (_, told, _) in zip(exchanges, cases.values(), strict=True):
+        assert "Rolled" in await exchange.text()
+        assert exchange.private
+        assert not told or told in await exchange.text()
+    await eventually(world.settled)
+    assert [len(world.cards(server)) for server in cases] == [cards for _, _, cards in cases.values()]
+    assert world.discord.repeats == 1
+    assert len(await world.checks()) == len(cases)
+
+
+async def test_one_gms_stuck_message_holds_up_nobody_and_outlives_a_restart(world):
+    async with running(world.discord, world.url):
+        await world.begin(0, 1)
+        world.discord.fail("POST /api/v10/channels/100/", 600.0)
+        stuck = await world.check(0)
+        for _ in range(3):
+            await (await world.check(1)).text()
+        assert "keeps trying" in await stuck.text()
+        assert (len(world.cards(0)), len(world.cards(1))) == (0, 3)
+    async with running(world.discord, world.url):
+        await eventually(world.settled)
+    assert (len(world.cards(0)), len(world.cards(1))) == (1, 3)
+    assert world.discord.calls["PUT"] == 1, "unchanged commands were synced again"
+
+
+async def test_a_repeated_interaction_applies_once(world, bot):
+    exchange = await world.check(0)
+    await world.discord.send(exchange.payload)
+    first = await exchange.text()
+    await eventually(lambda: "40060" in bot.log)
+    exchange.acknowledged_at = None  # Even if Discord were to take a second acknowledgement.
+    await world.discord.send(exchange.payload)
+    await eventually(lambda: len(exchange.shown) == 2)
+    assert exchange.shown[1]["embeds"][0]["description"] in first
+    assert len(await world.checks()) == len(world.cards(0)) == 1
+
+
+async def test_an_expired_interaction_changes_nothing(world, bot):
+    world.discord.fail("/callback", (404, 10062))
+    exchange = await world.check(0)
+    await eventually(lambda: "10062" in bot.log)
+    assert not exchange.shown
+    assert not await world.checks()
+
+
+async def test_an_error_after_the_commit_says_that_the_roll_was_recorded(world, bot):
+    world.discord.fail("PATCH", (400, 50035))
+    assert "was recorded" in await (await world.check(0, note="classified")).text()
+    assert len(await world.checks()) == len(world.cards(0)) == 1
+    for secret in ("classified", "Rolled", "Mara", TOKEN):
+        assert secret not in bot.log
+
+
+async def test_a_command_sent_during_a_gateway_drop_is_answered_after_the_resume(world, bot):
+    shard = world.discord.gateway.shards[0]
+    await shard.drop()
+    assert "Rolled" in await (await world.check(0)).text()
+    assert (shard.identifies, shard.resumes) == (1, 1)
+    assert len(await world.checks()) == 1
+
+
+async def test_ten_attempts_at_once_with_one_level_left_spend_exactly_one(world, bot):
+    exchanges = [await world.type(0, "retain attempt", level=1) for _ in range(10)]
+
+    def told(text):
+        return [it for exchange in exchanges for it in exchange.shown if text in str(it)]
+
+    await eventually(lambda: len(told("does not fit")) + len(told("casts and")) == 10)
+    assert [message["flags"] for message in told("casts and")] == [0]
+    assert [message["flags"] for message in told("does not fit")] == [64] * 9
+    assert len((await world.stored())["characters"][0].spells.today) == 1
+
+
+async def test_two_presses_at_once_roll_once_and_show_the_same(world, bot):
+    odds = await (await world.type(0, "powers odds", act="necro 3", character="Mara")).answer
+    presses = [await world.discord.press(guild_id(0), 100, odds, "Roll") for _ in range(2)]
+    cards = [(await press.answer)["embeds"] for press in presses]
+    assert cards[0] == cards[1]
+    assert len(await world.checks()) == 1
+
+
+@asynccontextmanager
+async def on_postgres(url, start, end):
+    import asyncpg
+
+    connection = await asyncpg.connect(url)
+    await connection.execute(start)
+    yield
+    await connection.execute(end)
+    await connection.close()
+
+
+@asynccontextmanager
+async def locked(world, _bot):
+    if POSTGRES:
+        async with on_postgres(world.url, "BEGIN; LOCK entries IN EXCLUSIVE MODE", "COMMIT"):
+            yield
+    else:
+        with closing(sqlite3.connect(world.url.removeprefix("sqlite:///"), isolation_level=None)) as other:
+            other.execute("BEGIN IMMEDIATE")
+            yield
+
+
+FULL = """
+CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';
+CREATE TRIGGER no_room BEFORE INSERT ON outbox EXECUTE FUNCTION no_room()
+"""
+
+
+@asynccontextmanager
+async def full(world, bot):
+    """PostgreSQL raises its own error half way through the command. For SQLite, the process may write no byte."""
+    if POSTGRES:
+        async with on_postgres(world.url, FULL, "DROP TRIGGER no_room ON outbox"):
+            yield
+    else:
+        import resource
+
+        limits = resource.prlimit(bot.child.pid, resource.RLIMIT_FSIZE, (0, resource.RLIM_INFINITY))
+        yield
+        resource.prlimit(bot.child.pid, resource.RLIMIT_FSIZE, limits)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's prlimit")
+@pytest.mark.parametrize("trouble", [locked, full])
+async def test_a_database_in_trouble_changes_nothing_says_so_and_recovers(world, bot, trouble):
+    await eventually(lambda: "Ready" in bot.log)
+    await eventually(world.settled)
+    async with trouble(world, bot):
+        assert "nothing was rolled" in await (await world.check(0, note="classified")).text()
+        assert "Mara" in await world.ask(0, "powers status")
+    assert not await world.checks()
+    assert not world.cards(0)
+    assert "classified" not in bot.log
+    assert "Rolled" in await (await world.check(0)).text()
+
+
+async def test_sigterm_finishes_the_work_in_hand_and_exits_0(world, bot):
+    await world.begin(1)
+    world.discord.fail("POST /api/v10/channels/100/", 1.0, times=math.inf)
+    exchanges = [await world.check(server) for server in (0, 1, 0, 1)]
+    await eventually(lambda: all(exchange.acknowledged_at for exchange in exchanges))
+    bot.child.terminate()
+    assert await bot.ended() == 0, bot.log
+    assert all("Rolled" in str(exchange.shown) for exchange in exchanges)
+    assert len(world.cards(0)) + len(world.cards(1)) == len(await world.checks()) == 4
+    assert await world.settled()

@@ -1,0 +1,76 @@
+import asyncio
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.conftest import sqlite_only
+from tests.standin.process import finished, running
+from tests.standin.server import TOKEN
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({"DISCORD_TOKEN": ""}, "discord.com/developers"),
+        ({"DISCORD_TOKEN": "wrong"}, "rejected DISCORD_TOKEN"),
+        ({"DATABASE_URL": "sqlite:////dev/null/bot.db"}, "Cannot open"),
+        ({"DATABASE_URL": "postgres://me:hunter2@/bot?host=/dev/null"}, "Cannot open"),
+    ],
+)
+async def test_a_failed_start_is_one_clear_line(world, settings, cause):
+    code, output = await finished(world.discord, world.url, "run", LOG_LEVEL="warning", **settings)
+    assert code == 1
+    [line] = output.splitlines()
+    assert cause in line
+    assert "hunter2" not in line
+
+
+async def test_doctor_checks_without_changing_and_prints_the_invite_link(world, databases):
+    async with databases(migrated=False) as url:
+        for _ in range(2):
+            code, output = await finished(world.discord, url, "doctor")
+            assert code == 0
+            assert "is new" in output
+    assert "permissions=274877926400" in output
+    code, output = await finished(world.discord, world.url, "doctor", DISCORD_TOKEN="wrong")
+    assert code == 1
+    assert "latest revision" in output
+    assert "FAIL  Token" in output
+
+
+async def test_even_debug_logs_hold_no_roll_note_or_token(world):
+    async with running(world.discord, world.url, LOG_LEVEL="debug") as bot:
+        await world.begin(0)
+        await (await world.check(0, note="classified")).text()
+    assert "oauth2/authorize" in bot.log
+    for secret in ("classified", "Rolled", "Mara", TOKEN):
+        assert secret not in bot.log
+
+
+@sqlite_only
+async def test_a_backup_under_load_is_consistent_private_and_restores(world, tmp_path):
+    copy = tmp_path / "copy.db"
+    async with running(world.discord, world.url):
+        await world.begin(0)
+        await (await world.check(0, note="before the backup")).text()
+        backup = asyncio.create_task(finished(world.discord, world.url, "backup", str(copy)))
+        while not backup.done():
+            await world.ask(0, "powers check", character="Mara", act="lying evil")
+        assert backup.result()[0] == 0
+        assert "exists already" in (await finished(world.discord, world.url, "backup", str(copy)))[1]
+    assert copy.stat().st_mode & 0o777 == 0o600
+    world.url = f"sqlite:///{shutil.copy(copy, tmp_path / 'restored.db')}"
+    async with running(world.discord, world.url):
+        assert "Mara" in await world.ask(0, "powers status")
+    assert (await world.checks())[0].deed.note == "before the backup"
+    with closing(sqlite3.connect(copy)) as database:
+        assert not database.execute("PRAGMA foreign_key_check").fetchall()
+
+
+async def test_without_a_terminal_the_demo_plays_and_exits_0(world):
+    code, output = await finished(world.discord, "", "demo")
+    assert code == 0
+    for part in ("The channel sees", "Direct message to GM", "Only Ada sees", "against 32%", "Sensing magic", "2 of 3"):
+        assert part in output

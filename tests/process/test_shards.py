@@ -1,0 +1,49 @@
+import asyncio
+from contextlib import AsyncExitStack
+
+from tests.conftest import postgres_only
+from tests.process.conftest import World
+from tests.standin.payloads import guild_id
+from tests.standin.process import eventually, running
+from tests.standin.server import stand_in
+
+
+async def start_both(stack, world):
+    starts = (running(world.discord, world.url, SHARD_COUNT="2", SHARD_IDS=shard) for shard in "01")
+    return await asyncio.gather(*map(stack.enter_async_context, starts))
+
+
+@postgres_only
+async def test_two_processes_share_one_database(databases):
+    servers = range(4)
+    async with databases(migrated=False) as url, stand_in([guild_id(it) for it in servers], 2) as discord:
+        world = World(discord, url.replace("postgresql://", "postgres://") + "?sslmode=prefer&channel_binding=prefer")
+        async with AsyncExitStack() as stack:
+            bots = await start_both(stack, world)
+            assert sum(bot.log.count("Migrated") for bot in bots) == 1
+            await world.begin(*servers)
+            await eventually(world.settled)
+
+            discord.fail("POST /api/v10/channels/", (503, 0), times=20)
+            for exchange in [await world.check(server) for server in servers for _ in range(5)]:
+                await exchange.text()
+            await eventually(world.settled)
+            assert [len(world.cards(server)) for server in servers] == [5] * 4
+            assert discord.repeats == 0, "both processes sent the same card"
+
+            # Server 1 is on shard 1, and presses in direct messages arrive on shard 0.
+            assert "Stage" in await (await discord.press(None, 101, world.cards(1)[0], "Reveal")).text()
+
+        discord.gateway.guilds.remove(guild_id(2))
+        discord.gateway.guilds.remove(guild_id(3))
+        async with AsyncExitStack() as stack:
+            await start_both(stack, world)
+
+            async def removed():
+                return {row.guild_id for row in (await world.stored())["campaigns"] if row.removed_at}
+
+            async def both_swept():
+                return await removed() >= {guild_id(2), guild_id(3)}
+
+            await eventually(both_swept)
+            assert await removed() == {guild_id(2), guild_id(3)}

@@ -1,0 +1,1 @@
+"""A loopback stand-in for Discord's gateway and REST API, for running the real process."""
