@@ -6,7 +6,7 @@ import pytest
 
 from tests import observer
 
-FILLERS = ["*", "𝔐"]  # One doubles when it is escaped, and the other in UTF-16.
+FILLERS = ["*", "🦇"]  # One doubles when it is escaped, and the other in UTF-16.
 
 
 @pytest.mark.parametrize("filler", FILLERS)

@@ -1,5 +1,6 @@
 """Shards: identify, heartbeat, dispatch and resume."""
 
+import asyncio
 import json
 from collections import defaultdict, deque
 from contextlib import suppress
@@ -41,6 +42,7 @@ class Gateway:
         async for frame in socket:
             match json.loads(frame.data) if frame.type is WSMsgType.TEXT else None:
                 case {"op": 1}:
+                    await asyncio.sleep(0.01)  # discord.py misjudges its latency if the answer beats its own clock.
                     await socket.send_json({"op": 11})
                 case {"op": 2, "d": identity}:
                     await self._identify(socket, identity["shard"])

@@ -1,0 +1,1 @@
+"""`make bench`: the real process against the loopback stand-in, beside two baselines."""

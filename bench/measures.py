@@ -1,0 +1,191 @@
+"""Each measure yields rows of the report: what was measured, what was found, the target, and whether it was met."""
+
+import asyncio
+import re
+import time
+from contextlib import AsyncExitStack, asynccontextmanager
+from itertools import count, cycle
+from pathlib import Path
+from statistics import median, quantiles
+
+from bench import seed
+from tests.standin.payloads import guild_id
+from tests.standin.process import eventually, launch
+from tests.standin.server import stand_in
+
+CHECK = ("powers check", {"character": "Mara", "act": "lying:innocent"})
+EVERYDAY = [CHECK, ("powers status", {}), ("retain remaining", {}), ("campaign history", {})]
+DEADLINE = 3
+ROUNDS, SECONDS = 2, 4
+files = count()
+
+
+class Bot:
+    def __init__(self, discord, process):
+        self.discord, self.process = discord, process
+
+    async def type(self, server, name, options, **more):
+        return await self.discord.type(guild_id(server), 100 + server, name, **options, **more)
+
+    async def timed(self, server, name, options, **more):
+        """Seconds until the answer, and the exchange."""
+        exchange = await self.type(server, name, options, **more)
+        await exchange.answer
+        del self.discord.exchanges[exchange.payload["token"]]
+        return time.perf_counter() - exchange.sent_at, exchange
+
+    @property
+    def cards(self):
+        return sum(map(len, self.discord.inboxes.values()))
+
+    @property
+    def megabytes(self):
+        return int(re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{self.process.child.pid}/status").read_text())[1]) / 1024
+
+
+@asynccontextmanager
+async def started(folder, kind="darkpowers", *, campaigns, **size):
+    path = folder / f"{next(files)}.db"
+    if kind == "darkpowers":
+        url, command = await seed.database(path, campaigns=campaigns, **size), {"module": "bot"}
+    else:
+        url, command = f"sqlite:///{path}", {"module": "bench.baselines"}
+    async with (
+        stand_in([guild_id(server) for server in range(campaigns)]) as discord,
+        launch(discord, url, "run" if kind == "darkpowers" else kind, **command) as process,
+    ):
+        await eventually(lambda: discord.gateway.shards[0].identifies)
+        await asyncio.sleep(2.5 + campaigns / 3000)  # discord.py is ready two seconds after its last server.
+        yield Bot(discord, process)
+        assert kind != "darkpowers" or not re.search("WARNING|ERROR", process.log), process.log
+
+
+async def _checks_a_second(bot):
+    """Fifty GMs, each of whom types the next check on seeing the last. Only delivered cards count."""
+    start, cards = time.perf_counter(), bot.cards
+
+    async def gm(server):
+        lost = 0
+        while time.perf_counter() - start < SECONDS:
+            lost += "Rolled" not in await (await bot.timed(server, *CHECK))[1].text()
+        return lost
+
+    lost = sum(await asyncio.gather(*map(gm, range(50))))
+    return (bot.cards - cards) / (time.perf_counter() - start), lost
+
+
+async def throughput(folder):
+    rates, memory, lost = ({kind: [] for kind in ("bare", "plain", "darkpowers")} for _ in range(3))
+    for _ in range(ROUNDS):
+        for kind in rates:
+            async with started(folder, kind, campaigns=50) as bot:
+                calls = bot.discord.calls.total()
+                rate, missing = await _checks_a_second(bot)
+                rates[kind].append(rate), memory[kind].append(bot.megabytes), lost[kind].append(missing)
+                calls = (bot.discord.calls.total() - calls) / bot.cards
+    for kind, found in rates.items():
+        ratio = median(found) / median(rates["bare"])
+        text = (
+            f"{median(found):.0f} ({min(found):.0f} to {max(found):.0f}), {ratio:.2f} of bare, {sum(lost[kind])} lost"
+        )
+        ours = kind == "darkpowers"
+        yield f"Checks a second, 50 GMs: {kind}", text, "0.35 of bare" * ours, ratio >= 0.35 or not ours
+    yield "Discord calls for a check", f"{calls:.2f}", "3", calls == 3
+    ours, bare = median(memory["darkpowers"]), median(memory["bare"])
+    yield "Memory after that load", f"{ours:.1f} MiB, {ours / bare:.2f} of bare's {bare:.1f}", "1.4", ours <= 1.4 * bare
+
+
+def _typing():
+    """What is in the box as names are typed, from their start or their middle."""
+    names = seed.names(4998)[::50]
+    return cycle(name[start : start + length] for name in names for start, length in enumerate([0, 2, 4, 6, 3]))
+
+
+async def _suggest(bot, text):
+    return (await bot.timed(0, "powers check", {"character": text}, focused="character"))[0]
+
+
+async def autocomplete(folder):
+    async with started(folder, "bare", campaigns=1) as bare, started(folder, campaigns=1, characters=5000) as bot:
+        typing = _typing()
+        pairs = [(await _suggest(bare, ""), await _suggest(bot, next(typing))) for _ in range(2000)]
+    ceiling, ours = median(pair[0] for pair in pairs), [pair[1] for pair in pairs]
+    slow = quantiles(ours, n=100)[98]
+    text = f"median {median(ours) * 1e3:.1f} ms, 99% in {slow * 1e3:.1f} ms: {slow / ceiling:.1f} of bare's median"
+    yield "Autocomplete, 5,000 characters", text, "10", slow <= 10 * ceiling
+
+
+async def burst(folder):
+    commands = [CHECK, CHECK, ("retain attempt", {"level": 1}), ("powers status", {}), ("campaign history", {})]
+    async with started(folder, campaigns=100, characters=5000) as bot:
+        typing, exchanges, suggestions = _typing(), [], []
+        for server in range(100):
+            exchanges += [await bot.type(server, *command) for command in commands]
+            suggestions += [asyncio.create_task(_suggest(bot, next(typing)))] if server % 5 == 0 else []
+            await asyncio.sleep(0)
+        texts = [await exchange.text() for exchange in exchanges]
+        answered = time.perf_counter() - exchanges[0].sent_at
+        suggested = max(await asyncio.gather(*suggestions))
+        await eventually(lambda: bot.cards == 200)
+    slowest = max(it.acknowledged_at - it.sent_at for it in exchanges)
+    rolled = sum("Rolled" in text for text in texts)
+    text = f"acknowledged in {slowest:.2f} s, answered in {answered:.2f} s, {300 - rolled} lost"
+    yield "500 commands at once, 100 servers", text, "3 s, none lost", slowest < DEADLINE and rolled == 300
+    yield "Autocomplete during that burst", f"slowest {suggested:.2f} s", "3 s", suggested < DEADLINE
+
+
+async def _growth(folder, what, small, large):
+    async with AsyncExitStack() as stack:
+        bots = [await stack.enter_async_context(started(folder, **size)) for size in (small, large)]
+        for name, options in EVERYDAY:
+            options = options | {"act": "lying:evil"} if options else options  # It cannot fail, so the path never ends.
+            pairs = [[(await bot.timed(0, name, options))[0] for bot in bots] for _ in range(400)]
+            few, many = (median(times) for times in zip(*pairs, strict=True))
+            text = f"{few * 1e3:.1f} and {many * 1e3:.1f} ms: {many / few:.2f}"
+            yield f"`/{name}`, {what}", text, "1.2", max(many / few, few / many) <= 1.2
+
+
+async def growth(folder):
+    for what, small, large in [
+        ("10,000 and 100,000 entries", {"campaigns": 1, "entries": 10_000}, {"campaigns": 1, "entries": 100_000}),
+        ("1,000 and 10,000 campaigns", {"campaigns": 1000, "entries": 300}, {"campaigns": 10_000, "entries": 300}),
+    ]:
+        async for row in _growth(folder, what, small, large):
+            yield row
+
+
+async def _while_others_play(bot, work):
+    """The work's result, and the slowest acknowledgement of another server's commands meanwhile."""
+    task, exchanges = asyncio.create_task(work), []
+    for command in cycle([*EVERYDAY, ("magic save", {})]):
+        exchanges.append(await bot.type(1, *command))
+        if (await asyncio.wait([task], timeout=0.1))[0]:
+            break
+    await asyncio.gather(*(exchange.answer for exchange in exchanges))
+    return task.result(), max(it.acknowledged_at - it.sent_at for it in exchanges)
+
+
+async def transfer(folder):
+    times, waits = {"export": [], "import": []}, []
+    for entries in (10_000, 100_000):
+        found = {"export": [], "import": []}
+        async with started(folder, campaigns=3, entries=entries) as bot:
+            for _ in range(3):
+                (seconds, exported), wait = await _while_others_play(bot, bot.timed(0, "campaign export", {}))
+                found["export"].append(seconds), waits.append(wait)
+                question = await (await bot.type(2, "campaign delete", {})).answer
+                await (await bot.discord.press(guild_id(2), 102, question, "Delete")).answer
+                await bot.timed(2, "campaign setup", {})
+                work = bot.timed(2, "campaign import", {}, file=exported.file)
+                (seconds, imported), wait = await _while_others_play(bot, work)
+                assert f"{entries:,}" in await imported.text(), await imported.text()
+                found["import"].append(seconds), waits.append(wait)
+        for what, seconds in found.items():
+            times[what].append(median(seconds))
+    for what, (few, many) in times.items():
+        text = f"{few:.2f} and {many:.2f} s: {many / few:.1f}"
+        yield f"`/campaign {what}`, 10,000 and 100,000 entries", text, "12", many <= 12 * few
+    yield "Other commands meanwhile", f"acknowledged in {max(waits):.2f} s", "3 s", max(waits) < DEADLINE
+
+
+MEASURES = {measure.__name__: measure for measure in (throughput, autocomplete, burst, growth, transfer)}
