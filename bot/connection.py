@@ -1,6 +1,7 @@
 """Connecting to Discord, and staying until told to stop."""
 
 import asyncio
+import gc
 import logging
 import signal
 from collections.abc import Coroutine, Iterator
@@ -13,8 +14,9 @@ from discord.gateway import DiscordWebSocket
 from yarl import URL
 
 from bot.client import DarkPowers
-from bot.db.database import Database, UnavailableError
+from bot.db.database import Database
 from bot.db.schema import migrate
+from bot.db.transactions import UnavailableError
 from bot.services.jobs import Game
 from bot.settings import Settings, StartError
 
@@ -67,6 +69,10 @@ async def _serve(bot: DarkPowers, token: str) -> None:
     await bot.login(token)
     # Given a shard count, or after a failed resume, discord.py would use its built-in address instead of asking.
     DiscordWebSocket.DEFAULT_GATEWAY = URL((await bot.http.get_bot_gateway())[1])
+    # What is loaded by now lives for good, and the collector would walk all of it several times a second under load.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(5000)
     await bot.connect()
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
+from functools import lru_cache
 from math import ceil
 
 from rules.acts import Act
@@ -50,11 +51,16 @@ class Working:
     @property
     def exact(self) -> Fraction:
         """The chance before rounding and the cap."""
-        # Through str, so that 1.1 means eleven tenths and not the nearest binary fraction.
-        return self.base * Fraction(str(self.sacred_innocent)) * Fraction(str(self.motive))
+        return _scaled(self.base, self.sacred_innocent, self.motive)
 
     @property
     def chance(self) -> int:
         if self.named is not None:
             return self.named
         return AUTO if self.has_automatic_act else min(ceil(self.exact), AUTO)
+
+
+@lru_cache
+def _scaled(base: int, one: float, other: float) -> Fraction:
+    # Through str, so that 1.1 means eleven tenths and not the nearest binary fraction.
+    return base * Fraction(str(one)) * Fraction(str(other))

@@ -40,8 +40,8 @@ def owned_by(parent: str, *, primary_key: bool = False, index: bool = False) -> 
 
 def present(column: str) -> Index:
     """An index of the rows where a mostly empty column has a value."""
-    where = text(f"{column} IS NOT NULL")
-    return Index(None, column, sqlite_where=where, postgresql_where=where)
+    # On PostgreSQL it holds every row: naming that dialect here would load it into every SQLite process.
+    return Index(None, column, sqlite_where=text(f"{column} IS NOT NULL"))
 
 
 class Campaign(Base):

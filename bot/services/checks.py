@@ -147,7 +147,8 @@ def _roll(seat: Seat, character: Character, deed: Deed, entered: int | None) -> 
         what = " + ".join(act.label for act in working.acts) or "An unlisted deed"
         theme = working.gravest.theme if working.gravest else None
         path = path.fall(Sin(new_id(), what, result.chance, theme, deed.note), seat.dice)
-    soul.checked_at = (*(at for at in soul.checked_at if seat.now - at < LATELY), seat.now)[-LATELY_CAP:]
+    recent = (*(at for at in soul.checked_at if seat.now - at < LATELY), seat.now)
+    soul = replace(soul, checked_at=recent[-LATELY_CAP:])
     seat.send_to_gms()
     event = Checked(deed, result, path.stage, len(soul.checked_at), path.gifts[-1] if result.failed else None)
     return souls.change(seat, character, soul, path, event)

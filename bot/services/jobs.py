@@ -11,7 +11,8 @@ from typing import Concatenate, Generic, ParamSpec, TypeVar
 
 from sqlalchemy.orm import Session
 
-from bot.db.database import Database, UnavailableError, UnconfirmedError, lock_server
+from bot.db.database import Database
+from bot.db.transactions import UnavailableError, UnconfirmedError, lock_server
 from bot.services.errors import NoCampaignError
 from bot.services.reports import Heading, Letter, Report
 from bot.services.seat import Caller, Seat, Visit

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import aliased
 
-from bot.db.database import lock_server
 from bot.db.models import Campaign, Character, Entry, Member, Post
+from bot.db.transactions import lock_server
 from bot.services.errors import RefusedError
 from bot.services.jobs import Job, visit
 from bot.services.seat import Visit

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from charset_normalizer import from_bytes
 from rapidfuzz import fuzz, process
 
 from bot.services import acts
@@ -40,6 +39,8 @@ def write(rules: HouseRules) -> bytes:
 
 def read(data: bytes) -> dict[str, int]:
     """The chances in a file, by a cell's key or an own act's name. What the file leaves out or empty is left alone."""
+    from charset_normalizer import from_bytes  # Nearly 3 MB, which most processes never need.
+
     require_size(len(data))
     text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_16_le", "cp1252"], threshold=10).best()
     chances: dict[str, tuple[str, int]] = {}

@@ -1,6 +1,9 @@
 """Reading and changing a character's hidden path. Only GMs' use cases import this."""
 
-from sqlalchemy import bindparam, select
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from sqlalchemy import bindparam, insert, select, update
 
 from bot.db.models import Character
 from bot.db.secrets import Soul
@@ -11,19 +14,32 @@ from bot.services.seat import Seat
 from bot.services.texts import fold, tidy
 from rules.corruption import Path, Sin
 
-_SOUL = select(Soul).where(Soul.character_id == bindparam("id"))
+_READ = select(Soul.path, Soul.checked_at).where(Soul.character_id == bindparam("id"))
+_ADD = insert(Soul).values(character_id=bindparam("id"))
+_WRITE = update(Soul).where(Soul.character_id == bindparam("id"))
 
 
-def soul_of(seat: Seat, character: Character) -> Soul:
-    """A blank soul is stored only when `change` first touches it."""
-    stored = seat.session.scalar(_SOUL, {"id": character.id})
-    return stored or Soul(character_id=character.id, path=Path(), checked_at=())
+@dataclass(frozen=True)
+class State:
+    path: Path = field(default_factory=Path)
+    checked_at: tuple[datetime, ...] = ()
+    stored: bool = False
+    """A soul gets its row when it first changes."""
 
 
-def change(seat: Seat, character: Character, soul: Soul, path: Path, event: Undoable) -> Report:
+def soul_of(seat: Seat, character: Character) -> State:
+    row = seat.session.connection().execute(_READ, {"id": character.id}).first()
+    return State(row.path, row.checked_at, stored=True) if row else State()
+
+
+def store(seat: Seat, character: Character, soul: State) -> None:
+    values = {"id": character.id, "path": soul.path, "checked_at": soul.checked_at}
+    seat.session.connection().execute(_WRITE if soul.stored else _ADD, values)
+
+
+def change(seat: Seat, character: Character, soul: State, path: Path, event: Undoable) -> Report:
     seat.journal(event, character, track="corruption", before=None if path == soul.path else soul.path)
-    soul.path = path
-    seat.session.add(soul)
+    store(seat, character, replace(soul, path=path))
     return seat.report()
 
 

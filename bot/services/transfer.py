@@ -11,9 +11,9 @@ from msgspec import Raw
 from sqlalchemy import Row, Text, exists, insert, select, type_coerce
 
 from bot.db.columns import pack
-from bot.db.database import freeze
 from bot.db.models import Character, Entry
 from bot.db.secrets import Soul
+from bot.db.transactions import freeze
 from bot.services.campaign_file import FORMAT, SIZE_LIMIT, UNPACKED_LIMIT, VERSION, Contents, FileCharacter, FileEntry
 from bot.services.characters import require_room
 from bot.services.errors import RefusedError

@@ -1,6 +1,6 @@
 """Taking back the latest entry on one of a character's two tracks, by adding its reversal."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import msgspec
 from sqlalchemy import select
@@ -67,9 +67,10 @@ def undo(seat: Seat, entry_id: str) -> Report | Overtaken:
     if entry.track == "corruption":
         soul = souls.soul_of(seat, character)
         if entry.before:
-            replaced, soul.path = soul.path, msgspec.json.decode(entry.before, type=Path)
+            replaced, soul = soul.path, replace(soul, path=msgspec.json.decode(entry.before, type=Path))
         if isinstance(event, Checked):
-            soul.checked_at = soul.checked_at[:-1]
+            soul = replace(soul, checked_at=soul.checked_at[:-1])
+        souls.store(seat, character, soul)
     elif entry.before:
         character.spells = Spells(msgspec.json.decode(entry.before, type=Spells).today, character.spells.known)
     entry.undone = True

@@ -6,8 +6,8 @@ from datetime import timedelta
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
-from bot.db.database import lock_server
 from bot.db.models import Campaign, Fact, Offer
+from bot.db.transactions import lock_server
 from bot.services.gms import RESCUE_LAPSE
 from bot.services.jobs import Game
 from bot.services.offers import OFFER_LIFE

@@ -1,7 +1,6 @@
 """A card, and how it becomes a message that fits Discord's limits."""
 
 import io
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -92,12 +91,11 @@ def _view(items: Sequence[discord.ui.Item[Any]]) -> discord.ui.View | None:
 
 
 def _pages(blocks: Sequence[str]) -> list[str]:
-    pages: list[list[str]] = [[]]
-    room = DESCRIPTION_LIMIT
-    for block in (clip(block, DESCRIPTION_LIMIT - 1) for block in blocks):
-        if (size := units(block) + 1) > room:
-            pages.append([])
-            room = DESCRIPTION_LIMIT
-        pages[-1].append(block)
-        room -= size
-    return [re.sub("\n{3,}", "\n\n", "\n".join(page).strip()) for page in pages]
+    pages = ["\n".join(blocks)]
+    if units(pages[0]) > DESCRIPTION_LIMIT:
+        pages = [""]
+        for block in blocks:
+            if units(pages[-1] + block) >= DESCRIPTION_LIMIT:
+                pages.append("")
+            pages[-1] += clip(block, DESCRIPTION_LIMIT - 1) + "\n"
+    return [page.strip().replace("\n\n\n", "\n\n") for page in pages]

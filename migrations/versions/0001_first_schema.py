@@ -26,7 +26,6 @@ def upgrade() -> None:
         "campaigns",
         ["rescue_by"],
         sqlite_where=sa.text("rescue_by IS NOT NULL"),
-        postgresql_where=sa.text("rescue_by IS NOT NULL"),
     )
 
     op.create_table(
@@ -191,7 +190,6 @@ def upgrade() -> None:
         "entries",
         ["subject_id"],
         sqlite_where=sa.text("subject_id IS NOT NULL"),
-        postgresql_where=sa.text("subject_id IS NOT NULL"),
     )
 
     op.create_table(

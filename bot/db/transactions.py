@@ -1,0 +1,62 @@
+"""What a transaction is: a plain function of a session. It cannot await Discord while it holds a lock."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from sqlalchemy import Connection, Engine, event, exc, text
+from sqlalchemy.orm import Session
+
+from bot.db.address import LOCK_WAIT_SECONDS
+
+T = TypeVar("T")
+Work = Callable[[Session], T]
+
+_LOCK = text(f"SELECT set_config('lock_timeout', '{LOCK_WAIT_SECONDS}s', true), pg_advisory_xact_lock(:key)")
+
+
+class UnavailableError(Exception):
+    """The database is locked, full or out of reach, and nothing was changed."""
+
+
+class UnconfirmedError(Exception):
+    """A commit got no answer: it may or may not have happened."""
+
+
+def lock_server(session: Session, guild_id: int) -> None:
+    """Keep other writers out of a server's campaigns until the commit. On SQLite there is no other writer."""
+    if session.get_bind().dialect.name == "postgresql":
+        session.execute(_LOCK, {"key": guild_id})
+
+
+def freeze(session: Session) -> None:
+    """Make the rest of a read see one moment, however long it takes. Call it before the first query."""
+    sqlite = session.get_bind().dialect.name == "sqlite"
+    session.execute(text("BEGIN" if sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"))
+
+
+def apply(connection: Connection, work: Work[T]) -> T:
+    with Session(connection, autoflush=False) as session:
+        result = work(session)
+        session.flush()
+        return result
+
+
+def commit(connection: Connection) -> None:
+    try:
+        connection.commit()
+    except (exc.DBAPIError, OSError) as error:
+        refused = isinstance(error, exc.DBAPIError) and not (
+            error.connection_invalidated or getattr(error.orig, "sqlite_errorname", "") == "SQLITE_IOERR_FSYNC"
+        )
+        if refused:
+            raise
+        raise UnconfirmedError from error
+
+
+def set_pragmas(engine: Engine, *pragmas: str) -> None:
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _record: object) -> None:
+        cursor = connection.cursor()
+        for pragma in pragmas:
+            cursor.execute(f"PRAGMA {pragma}")
+        cursor.close()
