@@ -13,10 +13,10 @@ from tests.standin.payloads import guild_id
 from tests.standin.process import eventually, launch
 from tests.standin.server import stand_in
 
-CHECK = ("powers check", {"character": "Mara", "act": "lying:innocent"})
+CHECK = ("powers check", {"character": "Mara", "act": "lying:innocent", "roll": 50})  # Entered, so that no path ends.
 EVERYDAY = [CHECK, ("powers status", {}), ("retain remaining", {}), ("campaign history", {})]
 DEADLINE = 3
-ROUNDS, SECONDS = 2, 4
+ROUNDS, SECONDS = 15, 2
 files = count()
 
 
@@ -75,24 +75,24 @@ async def _checks_a_second(bot):
 
 
 async def throughput(folder):
-    rates, memory, lost = ({kind: [] for kind in ("bare", "plain", "darkpowers")} for _ in range(3))
-    for _ in range(ROUNDS):
-        for kind in rates:
-            async with started(folder, kind, campaigns=50) as bot:
-                calls = bot.discord.calls.total()
-                rate, missing = await _checks_a_second(bot)
-                rates[kind].append(rate), memory[kind].append(bot.megabytes), lost[kind].append(missing)
-                calls = (bot.discord.calls.total() - calls) / bot.cards
-    for kind, found in rates.items():
-        ratio = median(found) / median(rates["bare"])
-        text = (
-            f"{median(found):.0f} ({min(found):.0f} to {max(found):.0f}), {ratio:.2f} of bare, {sum(lost[kind])} lost"
-        )
-        ours = kind == "darkpowers"
-        yield f"Checks a second, 50 GMs: {kind}", text, "0.35 of bare" * ours, ratio >= 0.35 or not ours
+    """The three take turns, and each round is compared with bare's of the same minute: machines drift."""
+    async with AsyncExitStack() as stack:
+        kinds = ("plain", "bare", "darkpowers")
+        bots = {kind: await stack.enter_async_context(started(folder, kind, campaigns=50)) for kind in kinds}
+        calls = bots["darkpowers"].discord.calls.total()
+        rounds = [{kind: await _checks_a_second(bot) for kind, bot in bots.items()} for _ in range(ROUNDS)]
+        calls = (bots["darkpowers"].discord.calls.total() - calls) / bots["darkpowers"].cards
+        memory = {kind: bot.megabytes for kind, bot in bots.items()}
+    for kind in kinds:
+        rates, lost = zip(*(each[kind] for each in rounds), strict=True)
+        ratio, ours = median(each[kind][0] / each["bare"][0] for each in rounds), kind == "darkpowers"
+        text = f"{median(rates):.0f} ({min(rates):.0f} to {max(rates):.0f}): {ratio:.2f} of bare, {sum(lost)} lost"
+        yield f"Checks a second, 50 GMs: {kind}", text, "0.35" * ours, not ours or (ratio >= 0.35 and not sum(lost))
     yield "Discord calls for a check", f"{calls:.2f}", "3", calls == 3
-    ours, bare = median(memory["darkpowers"]), median(memory["bare"])
-    yield "Memory after that load", f"{ours:.1f} MiB, {ours / bare:.2f} of bare's {bare:.1f}", "1.4", ours <= 1.4 * bare
+    for kind in kinds:
+        ratio, ours = memory[kind] / memory["bare"], kind == "darkpowers"
+        text = f"{memory[kind]:.0f} MiB: {ratio:.2f} of bare"
+        yield f"Memory after that load: {kind}", text, "1.4" * ours, not ours or ratio <= 1.4
 
 
 def _typing():
@@ -138,7 +138,6 @@ async def _growth(folder, what, small, large):
     async with AsyncExitStack() as stack:
         bots = [await stack.enter_async_context(started(folder, **size)) for size in (small, large)]
         for name, options in EVERYDAY:
-            options = options | {"act": "lying:evil"} if options else options  # It cannot fail, so the path never ends.
             pairs = [[(await bot.timed(0, name, options))[0] for bot in bots] for _ in range(400)]
             few, many = (median(times) for times in zip(*pairs, strict=True))
             text = f"{few * 1e3:.1f} and {many * 1e3:.1f} ms: {many / few:.2f}"

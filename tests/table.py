@@ -28,7 +28,7 @@ class Seen:
         embeds = message.embeds
         self.title = embeds[0].title if embeds else ""
         self.raw = "\n".join([message.content, *(f"{it.title}\n{it.description or ''}" for it in embeds)]).strip()
-        self.text = re.sub(r"\\(.)|\*|\u200b", lambda match: match[1] or "", self.raw)
+        self.text = re.sub(r"\\(.)|\*|\u200b", lambda match: match[1] or "", self.raw).replace("\xa0", " ")
         items = [item for row in message.components for item in row.children]
         self.buttons = {item.label: item.custom_id for item in items if isinstance(item, discord.Button)}
         self.menu = {option.value: option.label for item in items for option in getattr(item, "options", ())}

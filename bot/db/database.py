@@ -4,59 +4,32 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
-from sqlalchemy import Connection, exc
-from sqlalchemy.orm import Session
+from sqlalchemy import exc
 
-from bot.db.address import Address, PostgreSQL, SQLiteFile
-from bot.db.sqlite_writer import SQLiteWriter
-from bot.db.transactions import UnavailableError, Work, apply, commit, set_pragmas
+from bot.db.address import Address, SQLiteFile
+from bot.db.postgres import Postgres
+from bot.db.sqlite import SQLite
+from bot.db.transactions import UnavailableError, Work
 
 T = TypeVar("T")
 
 
 class Database:
     def __init__(self, address: Address) -> None:
-        # Readers have their own connections, so autocomplete never queues behind writes.
-        self.readers = address.engine(pool_size=2 if isinstance(address, SQLiteFile) else 4, max_overflow=0)
-        self.writer = SQLiteWriter(address) if isinstance(address, SQLiteFile) else _PostgreSQLWriter(address)
-        if isinstance(address, SQLiteFile):
-            set_pragmas(self.readers.sync_engine, "query_only=ON")
+        self.backend = SQLite(address) if isinstance(address, SQLiteFile) else Postgres(address)
 
     async def read(self, work: Work[T]) -> T:
         """Run `work`, and keep none of its changes."""
         with _faults():
-            async with self.readers.connect() as connection:
-                return await connection.run_sync(_read, work)
+            return await self.backend.read(work)
 
     async def write(self, work: Work[T]) -> T:
         """Run `work` and commit it, whole or not at all."""
         with _faults():
-            return await self.writer.run(work)
+            return await self.backend.write(work)
 
     async def close(self) -> None:
-        await self.readers.dispose()
-        await self.writer.close()
-
-
-class _PostgreSQLWriter:
-    def __init__(self, address: PostgreSQL) -> None:
-        self._pool = address.engine(pool_size=6, max_overflow=0)
-        self.engine = self._pool.sync_engine
-
-    async def run(self, work: Work[T]) -> T:
-        async with self._pool.connect() as connection:
-            await connection.begin()
-            result = await connection.run_sync(apply, work)
-            await connection.run_sync(commit)
-            return result
-
-    async def close(self) -> None:
-        await self._pool.dispose()
-
-
-def _read(connection: Connection, work: Work[T]) -> T:
-    with Session(connection, autoflush=False) as session:
-        return work(session)
+        await self.backend.close()
 
 
 @contextmanager

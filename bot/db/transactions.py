@@ -1,9 +1,9 @@
 """What a transaction is: a plain function of a session. It cannot await Discord while it holds a lock."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from sqlalchemy import Connection, Engine, event, exc, text
+from sqlalchemy import Connection, exc, text
 from sqlalchemy.orm import Session
 
 from bot.db.address import LOCK_WAIT_SECONDS
@@ -34,6 +34,11 @@ def freeze(session: Session) -> None:
     session.execute(text("BEGIN" if sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"))
 
 
+def look(connection: Connection, work: Work[T]) -> T:
+    with Session(connection, autoflush=False) as session:
+        return work(session)
+
+
 def apply(connection: Connection, work: Work[T]) -> T:
     with Session(connection, autoflush=False) as session:
         result = work(session)
@@ -51,12 +56,3 @@ def commit(connection: Connection) -> None:
         if refused:
             raise
         raise UnconfirmedError from error
-
-
-def set_pragmas(engine: Engine, *pragmas: str) -> None:
-    @event.listens_for(engine, "connect")
-    def configure(connection: Any, _record: object) -> None:
-        cursor = connection.cursor()
-        for pragma in pragmas:
-            cursor.execute(f"PRAGMA {pragma}")
-        cursor.close()

@@ -41,6 +41,7 @@ async def open_table(dice: Dice | None = None) -> AsyncIterator[Table]:
         try:
             bot = DarkPowers(Game(database, dice or RandomDice(SystemRandom())), shard_count=1)
             async with simcord.run(bot) as env:
+                env.backend.bot_user.name = "Dark Powers"
                 guild = env.create_guild("The Mists")
                 managers = guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
                 gm = guild.add_member(env.create_user("GM"), roles=[managers])

@@ -1,6 +1,7 @@
 """A card, and how it becomes a message that fits Discord's limits."""
 
 import io
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -91,11 +92,18 @@ def _view(items: Sequence[discord.ui.Item[Any]]) -> discord.ui.View | None:
 
 
 def _pages(blocks: Sequence[str]) -> list[str]:
-    pages = ["\n".join(blocks)]
-    if units(pages[0]) > DESCRIPTION_LIMIT:
-        pages = [""]
-        for block in blocks:
-            if units(pages[-1] + block) >= DESCRIPTION_LIMIT:
-                pages.append("")
-            pages[-1] += clip(block, DESCRIPTION_LIMIT - 1) + "\n"
-    return [page.strip().replace("\n\n\n", "\n\n") for page in pages]
+    if units(whole := _spaced("\n".join(blocks))) <= DESCRIPTION_LIMIT:
+        return [whole]
+    pages = [""]
+    for block in blocks:
+        if units(_spaced(pages[-1] + block)) > DESCRIPTION_LIMIT:
+            pages.append("")
+        pages[-1] += f"{block}\n"
+    return [clip(_spaced(page), DESCRIPTION_LIMIT) for page in pages]
+
+
+def _spaced(text: str) -> str:
+    """One gap between paragraphs. Some renderers drop an empty line, which a quotation needs, to end it."""
+    paragraphs = re.split("\n{2,}", text.strip())
+    gaps = ("\n\n" if paragraph.rpartition("\n")[2].startswith(">") else "\n\u200b\n" for paragraph in paragraphs[:-1])
+    return "".join(paragraph + next(gaps, "") for paragraph in paragraphs)

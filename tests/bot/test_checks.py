@@ -15,7 +15,7 @@ async def test_a_check_is_private_and_its_card_goes_to_the_gm(table):
         "Necromancy, level 3: 6%",
         "The highest: 10%",
         "Rolled 10 against 10%",
-        "●○○○○○ Stage 1 of 6, The Caress",
+        "●○○○○○ Stage 1 of 6\nThe Caress",
         "Boon:",
         "the miller",
         "1 check in the last 30 days",

@@ -32,7 +32,7 @@ async def test_a_whole_story_to_stage_three_back_to_none_and_on_to_the_end(table
 
     for _ in range(6):
         last = await table.fall()
-    assert "Stage 6 of 6, The Darklord" in last
+    assert "Stage 6 of 6\nThe Darklord" in last
     assert "The end of the path" in last
     async with table.unchanged():
         for command, options in [

@@ -40,11 +40,11 @@ def _checked(event: Checked, record: Record, campaign: Heading) -> Words:
     if event.gift:
         details.append(gift_lines("The end of the path" if event.stage == LAST_STAGE else "Suggested gift", event.gift))
     count = f"{LATELY_CAP} or more checks" if event.lately >= LATELY_CAP else plural(event.lately, "check")
-    details.append(f"\n{count} in the last {LATELY.days} days, counting this one.")
+    details.append(f"\n{count} in the last {LATELY.days} days.")
     what = " + ".join(act.label for act in deed.working.acts) or "an unlisted deed"
     return Words(
         "The Dark Powers have noticed" if check.failed else "The Dark Powers did not notice",
-        f"{verdict} a check ({_against(check)}) for {what}",
+        f"{verdict} a check ({_against(check)}): {what}",
         details,
         Tone.DARK if check.failed else Tone.GOOD,
         gm_buttons=_buttons(record, event.stage if event.gift else 0),
@@ -62,10 +62,10 @@ def _recorded(event: Recorded, record: Record, _campaign: Heading) -> Words:
 @words.register
 def _atoned(event: Atoned, record: Record, _campaign: Heading) -> Words:
     sin = event.sin
-    details = [f"{bold(record.name)} made {plural(event.added, 'atonement')} for {escape(sin.deed)}."]
+    details = [f"{bold(record.name)} made {plural(event.added, 'atonement')}.", f"Sin: {escape(sin.deed)}"]
     details += [*quote(event.note), bar(sin), *(["The tally is full."] if sin.atoned else [])]
     redeem = [Button("Redeem", "redeem", (record.id,), ButtonStyle.success)] if sin.atoned else []
-    summary = f"atoned, {sin.atonements} of {sin.needed}, for {sin.deed}"
+    summary = f"atoned, {sin.atonements} of {sin.needed}: {sin.deed}"
     return Words("Atonement", summary, details, gm_buttons=[*redeem, Button("Undo", "plan", (record.id,))])
 
 
@@ -73,14 +73,14 @@ def _atoned(event: Atoned, record: Record, _campaign: Heading) -> Words:
 def _redeemed(event: Redeemed, record: Record, _campaign: Heading) -> Words:
     attempt, sin = event.attempt, event.attempt.sin
     verdict = "was redeemed" if attempt.redeemed else "was not yet redeemed"
-    details = [f"{bold(record.name)} {verdict} from {escape(sin.deed)}."]
+    details = [f"{bold(record.name)} {verdict}.", f"Sin: {escape(sin.deed)}"]
     details.append(_roll_line(attempt.check) if attempt.check else "No roll: an automatic sin needs only its tally.")
     if not attempt.redeemed:
         details += ["One more atonement is needed before the next try.", bar(sin)]
     details += ["", track(event.stage), *([gift_lines("The gift that leaves", event.lost)] if event.lost else [])]
     return Words(
         "Redeemed" if attempt.redeemed else "Not yet redeemed",
-        f"{verdict} ({_against(attempt.check) if attempt.check else 'no roll'}) from {sin.deed}",
+        f"{verdict} ({_against(attempt.check) if attempt.check else 'no roll'}): {sin.deed}",
         details,
         Tone.GOOD if attempt.redeemed else Tone.DARK,
         gm_buttons=_buttons(record),
@@ -89,9 +89,9 @@ def _redeemed(event: Redeemed, record: Record, _campaign: Heading) -> Words:
 
 @words.register
 def _absolved(event: Absolved, record: Record, _campaign: Heading) -> Words:
-    details = [f"{bold(record.name)} was absolved of {escape(event.sin.deed)}.", "", track(event.stage)]
+    details = [f"{bold(record.name)} was absolved.", f"Sin: {escape(event.sin.deed)}", "", track(event.stage)]
     details.append(gift_lines("The gift that leaves", event.lost))
-    return Words("Absolved", f"was absolved of {event.sin.deed}", details, Tone.GOOD, gm_buttons=_buttons(record))
+    return Words("Absolved", f"was absolved: {event.sin.deed}", details, Tone.GOOD, gm_buttons=_buttons(record))
 
 
 @words.register

@@ -7,7 +7,7 @@ from bot.services.history import History
 from bot.services.reports import TABLE, Heading, Record, Report
 from bot.services.undo import Overtaken, Plan
 from bot.ui.card import Button, Card, render
-from bot.ui.cards.words import Words, channel_link, words
+from bot.ui.cards.words import Words, channel_link, quote, words
 from bot.ui.escaping import bold, clip, escape
 
 ALREADY_TOLD = "The player has been told since, and still sees that. `/powers reveal` brings them up to date."
@@ -57,13 +57,13 @@ def _history(history: History) -> Card:
 @words.register
 def _undone(event: Undone, record: Record, campaign: Heading) -> Words:
     what = words(event.event, record, campaign).summary
-    details = [f"{bold(record.name)} is as they were before this:", f"> {escape(what)}"]
+    details = [f"{bold(record.name)} is as they were before this:", *quote(what)]
     return Words("Undone", f"undone: {what}", [*details, *([ALREADY_TOLD] if event.told else [])])
 
 
 @render.register
 def _plan(plan: Plan) -> Card:
-    blocks = [f"This would reverse, from <t:{int(plan.record.at.timestamp())}:f>:", f"> {_line(plan.record)}"]
+    blocks = [f"This would reverse, from <t:{int(plan.record.at.timestamp())}:f>:", f"> {_line(plan.record)}\n"]
     undo = Button("Undo", "undo", (plan.record.id,), ButtonStyle.danger)
     return Card("Undo?", [*blocks, *([ALREADY_TOLD] if plan.told else [])], buttons=[undo])
 

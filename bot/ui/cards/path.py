@@ -10,8 +10,12 @@ from rules.tables import AUTO
 BAR_LENGTH = 10
 
 
+def short_track(stage: int) -> str:
+    return f"{'●' * stage}{'○' * (LAST_STAGE - stage)} Stage {stage} of {LAST_STAGE}"
+
+
 def track(stage: int) -> str:
-    return f"{'●' * stage}{'○' * (LAST_STAGE - stage)} **Stage {stage} of {LAST_STAGE}**, {STAGES[stage]}"
+    return f"**{short_track(stage)}**\n*{STAGES[stage]}*"
 
 
 def bar(tally: Sin | Tally) -> str:
@@ -32,7 +36,7 @@ def glimpse_lines(glimpse: Glimpse) -> list[str]:
 
 
 def working_lines(working: Working) -> list[str]:
-    steps = [f"{escape(act.label)}: {percent(act.chance)}" for act in working.acts]
+    steps = [f"{escape(act.label)}:\N{NO-BREAK SPACE}{percent(act.chance)}" for act in working.acts]
     if working.named is not None:
         steps.append(f"Named by the GM: {working.named}%")
     elif not working.has_automatic_act:
@@ -43,4 +47,4 @@ def working_lines(working: Working) -> list[str]:
         if working.exact != working.chance:
             steps.append(f"{float(working.exact):g}%, {'capped' if working.exact > AUTO else 'rounded up'}")
     automatic = ", automatic" if working.chance == AUTO else ""
-    return [*(f"- {step}" for step in steps), f"Chance of failure: **{working.chance}%**{automatic}"]
+    return [*(f"• {step}" for step in steps), f"Chance of failure: **{working.chance}%**{automatic}"]

@@ -8,7 +8,7 @@ from bot.services.reveals import ChangedSince
 from bot.services.status import Board, Standing
 from bot.services.told import Known, KnownBoard
 from bot.ui.card import Button, Card, Tone, render
-from bot.ui.cards.path import bar, gift_lines, gifts_by_stage, glimpse_lines, track, working_lines
+from bot.ui.cards.path import bar, gift_lines, gifts_by_stage, glimpse_lines, short_track, track, working_lines
 from bot.ui.cards.words import page_title, plural, quote, turners
 from bot.ui.escaping import bold, escape
 
@@ -67,7 +67,7 @@ def _board(board: Board) -> Card:
             marks.append("not revealed")
         if ready := sum(sin.atoned for sin in it.path.sins):
             marks.append(f"{plural(ready, 'sin')} to redeem")
-        blocks.append(f"{' · '.join([bold(it.name), *marks])}\n{track(it.path.stage)}")
+        blocks.append(f"{' · '.join([bold(it.name), *marks])}\n{short_track(it.path.stage)}")
     return Card(page_title("The party", board.page), blocks or [NOBODY], buttons=turners(board.page, "board"))
 
 
@@ -80,7 +80,9 @@ def _known(known: Known) -> Card:
 
 @render.register
 def _known_board(board: KnownBoard) -> Card:
-    blocks = [f"{bold(it.name)}\n{track(it.glimpse.stage) if it.glimpse else NOTHING_TOLD}" for it in board.page.items]
+    blocks = [
+        f"{bold(it.name)}\n{short_track(it.glimpse.stage) if it.glimpse else NOTHING_TOLD}" for it in board.page.items
+    ]
     return Card(page_title("What you know", board.page), blocks or [NOBODY], buttons=turners(board.page, "board"))
 
 

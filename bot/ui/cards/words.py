@@ -44,7 +44,7 @@ def mention(user_id: int | None) -> str:
 
 
 def quote(note: str | None) -> list[str]:
-    return [f"> {escape(note)}"] if note else []
+    return [f"> {escape(note)}\n"] if note else []
 
 
 def changed(changes: Sequence[Change]) -> list[str]:

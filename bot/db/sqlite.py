@@ -1,32 +1,41 @@
-"""SQLite's one writer: one connection, on one thread, so that no write ever waits on SQLite's own lock."""
+"""SQLite. A transaction runs whole on a thread: through aiosqlite, each statement would cross there several times."""
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, create_engine, exc
+from sqlalchemy import Connection, Engine, create_engine, event, exc
 
 from bot.db.address import LOCK_WAIT_SECONDS, SQLiteFile
-from bot.db.transactions import Work, apply, commit, set_pragmas
+from bot.db.transactions import Work, apply, commit, look
 
 T = TypeVar("T")
 
 GROUP_LIMIT = 64
 
 
-class SQLiteWriter:
-    """Writes that arrive together share a thread hand-off and a commit. None is answered before that commit."""
+class SQLite:
+    """One writer, so no write waits on SQLite's own lock, and two readers, so no read waits on a write.
+
+    Writes that arrive together share a hand-off and a commit. None is answered before that commit.
+    """
 
     def __init__(self, address: SQLiteFile) -> None:
-        arguments = {"timeout": LOCK_WAIT_SECONDS, "isolation_level": None}
-        self.engine = create_engine(address.url("pysqlite"), connect_args=arguments, hide_parameters=True)
         durable = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON")
-        set_pragmas(self.engine, *durable, "secure_delete=ON", "temp_store=MEMORY")
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="writer")
+        self.writer = _engine(address, *durable, "secure_delete=ON", "temp_store=MEMORY")
+        self.reader = _engine(address, "query_only=ON")
+        self._write_thread, self._read_threads = ThreadPoolExecutor(1, "writer"), ThreadPoolExecutor(2, "reader")
         self._queue: list[tuple[Work[Any], asyncio.Future[Any]]] = []
         self._writing: asyncio.Task[None] | None = None
 
-    async def run(self, work: Work[T]) -> T:
+    async def read(self, work: Work[T]) -> T:
+        def connected() -> T:
+            with self.reader.connect() as connection:
+                return look(connection, work)
+
+        return await asyncio.get_running_loop().run_in_executor(self._read_threads, connected)
+
+    async def write(self, work: Work[T]) -> T:
         result: asyncio.Future[T] = asyncio.Future()
         self._queue.append((work, result))
         if self._writing is None or self._writing.done():
@@ -36,8 +45,9 @@ class SQLiteWriter:
     async def close(self) -> None:
         if self._writing:
             await self._writing
-        await asyncio.get_running_loop().run_in_executor(self._thread, self.engine.dispose)
-        self._thread.shutdown()
+        for threads, engine in ((self._read_threads, self.reader), (self._write_thread, self.writer)):
+            await asyncio.to_thread(threads.shutdown)
+            engine.dispose()
 
     async def _write_all(self) -> None:
         while self._queue:
@@ -45,7 +55,7 @@ class SQLiteWriter:
             group, self._queue = self._queue[:GROUP_LIMIT], self._queue[GROUP_LIMIT:]
             works = [work for work, _ in group]
             try:
-                outcomes = await asyncio.get_running_loop().run_in_executor(self._thread, self._transact, works)
+                outcomes = await asyncio.get_running_loop().run_in_executor(self._write_thread, self._transact, works)
             except Exception as error:
                 outcomes = [error] * len(group)
             for (_, result), outcome in zip(group, outcomes, strict=True):
@@ -61,7 +71,7 @@ class SQLiteWriter:
                 await asyncio.sleep(0)
 
     def _transact(self, works: list[Work[Any]]) -> list[Any]:
-        with self.engine.connect() as connection:
+        with self.writer.connect() as connection:
             # The driver would begin only at the first change, after the reads that the change depends on.
             connection.exec_driver_sql("BEGIN IMMEDIATE")
             outcomes = [_attempt(connection, work) for work in works]
@@ -81,3 +91,15 @@ def _attempt(connection: Connection, work: Work[T]) -> T | Exception:
         outcome = error
     connection.exec_driver_sql("RELEASE work")
     return outcome
+
+
+def _engine(address: SQLiteFile, *pragmas: str) -> Engine:
+    arguments = {"timeout": LOCK_WAIT_SECONDS, "isolation_level": None}
+    engine = create_engine(address.url("pysqlite"), connect_args=arguments, hide_parameters=True)
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: Any, _record: object) -> None:
+        for pragma in pragmas:
+            connection.execute(f"PRAGMA {pragma}")
+
+    return engine
