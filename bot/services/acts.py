@@ -7,14 +7,15 @@ from functools import lru_cache
 from rapidfuzz import fuzz
 
 from bot.services.errors import RefusedError
-from bot.services.texts import as_name, fold, tidy
+from bot.services.texts import as_name, fold, simple, tidy
 from rules.acts import Act
-from rules.tables import AUTO
+from rules.tables import AUTO, TABLES
 
 OTHER = "other"
 OTHER_LABEL = "Other: name the chance yourself"
 
 _CHANCE_SUFFIX = re.compile(r": (\d+%|auto)$")
+_RESERVED = {OTHER, simple(OTHER_LABEL), "own acts", "total", *(simple(table.title) for table in TABLES)}
 _FILLERS = {"a", "an", "the", "of", "to"}
 
 
@@ -38,10 +39,10 @@ def read_chance(text: str) -> int:
         return AUTO
     if typed in ("-", "--", "−", "none"):
         return 0
-    match = re.fullmatch(r"\+?([0-9]{1,3})(?:[.,]0{1,2})? ?%?", typed)
-    if not match or int(match[1]) > AUTO:
+    match = re.fullmatch(r"\+?([0-9]{1,3}(?:[.,][0-9]{1,2})?(?:e\+?0?[0-2])?) ?%?", typed)
+    if not match or (number := round(float(match[1].replace(",", ".")), 6)) not in range(AUTO + 1):
         raise RefusedError("{} is not a chance. Write a whole number from 0 to 100, or `auto`.", tidy(text))
-    return int(match[1])
+    return int(number)
 
 
 def suggestion(act: Act) -> str:
@@ -53,8 +54,8 @@ def is_other(text: str) -> bool:
 
 
 def as_own_act(text: str) -> str:
-    if is_other(text):
-        raise RefusedError("`other` is kept for deeds that no table lists. Give the act another name.")
+    if simple(text) in _RESERVED:
+        raise RefusedError("{} already means something, in `act` or in a rules file. Choose another name.", tidy(text))
     return as_name(text)
 
 

@@ -10,7 +10,7 @@ from rapidfuzz import fuzz, process
 
 from bot.services import acts
 from bot.services.errors import RefusedError
-from bot.services.texts import fold, tidy
+from bot.services.texts import fold, simple, tidy
 from rules.acts import DEFAULT_ACTS, HouseRules
 from rules.tables import AUTO, TABLES, Table
 
@@ -71,12 +71,8 @@ class _Cell:
     text: str
 
 
-def _simple(text: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", fold(text)))
-
-
-_TITLES = {_simple(table.title): table for table in (*TABLES, OWN_ACTS)}
-_ROWS = {_simple(name): (table, row) for table in TABLES for row in table.rows for name in (row.key, row.label)}
+_TITLES = {simple(table.title): table for table in (*TABLES, OWN_ACTS)}
+_ROWS = {simple(name): (table, row) for table in TABLES for row in table.rows for name in (row.key, row.label)}
 
 
 def _rows(text: str) -> list[list[str]]:
@@ -94,52 +90,57 @@ def _rows(text: str) -> list[list[str]]:
     )
 
 
-def _heading(cells: list[str]) -> Table | None:
-    filled = [cell for cell in cells if cell.strip()]
-    table = _TITLES.get(_simple(filled[0])) if len(filled) > 1 else None
-    return table if table and any(_column(table, cell) for cell in filled[1:]) else None
+def _heading(cells: list[str]) -> tuple[Table, int] | None:
+    """The table that this row heads, and the column of its names."""
+    for index, cell in enumerate(cells):
+        if cell and (table := _TITLES.get(simple(cell))):
+            return (table, index) if any(_column(table, other) for other in cells) else None
+    return None
 
 
 def _column(table: Table, text: str) -> str | None:
-    return next((key for key, label in table.columns.items() if _simple(text) in (_simple(key), label)), None)
+    return next((key for key, label in table.columns.items() if simple(text) in (simple(key), label)), None)
 
 
 def _cells(rows: list[list[str]]) -> Iterator[_Cell]:
     table: Table | None = None
-    heading: dict[int, str] = {}
     for number, row in enumerate(rows, 1):
         filled = {index: text for index, cell in enumerate(row) if (text := tidy(cell))}
         if found := _heading(row):
-            table, heading = found, filled
+            (table, names), heading = found, filled
         elif table and len(filled) > 1:
-            yield from _row(table, heading, number, filled)
-        elif len(filled) > 1 and _simple(next(iter(filled.values()))) in _ROWS:
+            yield from _row(table, heading, number, filled.pop(names, ""), filled)
+        elif len(filled) > 1 and any(simple(text) in _ROWS for text in filled.values()):
             raise RefusedError(f"Row {number} has no heading above it to name its columns. Start from `/rules export`.")
 
 
-def _row(table: Table, heading: dict[int, str], number: int, filled: dict[int, str]) -> Iterator[_Cell]:
-    name = filled.pop(min(heading), "")
+def _row(table: Table, heading: dict[int, str], number: int, name: str, filled: dict[int, str]) -> Iterator[_Cell]:
     name = name[1:] if name.startswith("'") and _FORMULA.match(name) else name
     if not name:
         raise RefusedError(f"Row {number} has chances but no name.")
-    for index, text in filled.items():
+    for index, text in filled.items() if simple(name) != "total" else ():
         place = f"Row {number}, column {_letter(index)}"
         if column := _column(table, heading.get(index, "")):
             yield _Cell(place, *_act(table, name, column, place), text)
-        elif _simple(heading.get(index, "")) not in ("note", "notes", "meaning", "comment", "comments"):
+        elif not _is_remark(heading.get(index, ""), text):
             columns = list(table.columns.values())
             raise RefusedError(f"{place}: {{}} is under no column that this table has. It takes {{}}.", text, columns)
+
+
+def _is_remark(heading: str, text: str) -> bool:
+    """A chance beside the table's columns would be lost without a word, so only remarks may stand there."""
+    return simple(heading).startswith(("note", "comment", "page")) or not re.match(r"[\d*–—-]|auto", fold(text))
 
 
 def _act(table: Table, name: str, column: str, place: str) -> tuple[str, str]:
     """A cell's key and label. A row that no table has is an act of the GM's own, unless it looks like a typo."""
     if table is not OWN_ACTS:
-        if known := _ROWS.get(_simple(name)):
+        if known := _ROWS.get(simple(name)):
             if known[0] is not table:
                 raise RefusedError(f"{place}: {{}} belongs under the heading {known[0].title}.", name)
             act = DEFAULT_ACTS[f"{known[1].key}:{column}"]
             return act.key, act.label
-        if near := process.extractOne(_simple(name), list(_ROWS), scorer=fuzz.ratio, score_cutoff=80):
+        if near := process.extractOne(simple(name), list(_ROWS), scorer=fuzz.ratio, score_cutoff=80):
             hint = f"{place}: there is no row {{}}. Write {{}}, or move it under Own acts."
             raise RefusedError(hint, name, _ROWS[near[0]][1].label)
         name = f"{name}, {table.columns[column]}"

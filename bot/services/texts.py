@@ -25,6 +25,11 @@ def fold(text: str) -> str:
     return tidy(unicodedata.normalize("NFKC", text)).casefold().translate(_TYPOGRAPHY)
 
 
+def simple(text: str) -> str:
+    """Folded, and without punctuation."""
+    return " ".join(re.findall(r"[^\W_]+", fold(text)))
+
+
 def as_name(text: str) -> str:
     if not 1 <= len(name := tidy(text)) <= NAME_LIMIT:
         raise RefusedError(f"A name needs 1 to {NAME_LIMIT} characters, and that one has {len(name)}.")

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.services import acts, rules_file
+from bot.services.errors import RefusedError
 from bot.services.texts import fold, tidy
 from rules.acts import DEFAULT_ACTS, HouseRules
 
@@ -72,6 +73,8 @@ async def test_a_formula_is_exported_as_text_and_comes_back_unchanged(table):
         ("Our rules, 2026\n,,\n" + SHEET.replace("\n\n", "\n,,\n\n")).encode(),
         SHEET.replace("\n", "\r").replace("auto", "*").replace("25", "25%").replace("-", "–").encode(),
         SHEET.replace("Crimes,evil victim,good victim", "CRIMES,Evil,GOOD").replace("Murder (p", "murder-p").encode(),
+        "".join(",".join(line.split(",")[::-1]) + "\n" for line in SHEET.splitlines()).encode(),
+        SHEET.replace("victim\n", "victim,Why\n").replace("25\n", "2.5E+01,too low before\nTotal,0,25\n").encode(),
         "".join(f",{line},\n" for line in SHEET.splitlines()).encode(),
     ],
 )
@@ -101,8 +104,17 @@ async def test_a_bad_file_is_refused_by_row_and_column_and_changes_nothing(table
         assert cause in await table.gm("rules import", file=("rules.csv", data.encode()))
 
 
-names = st.one_of(st.text(max_size=64), st.text("'=+-@\",;\t| a1", max_size=6), st.sampled_from(["Crimes", "Own acts"]))
-own_names = names.map(tidy).filter(lambda name: name and not acts.is_other(name) and not acts.named(DEFAULT_ACTS, name))
+def allowed(name):
+    try:
+        return acts.as_own_act(name) == name and not acts.named(DEFAULT_ACTS, name)
+    except RefusedError:
+        return False
+
+
+lookalikes = st.sampled_from(["Spells", "Own acts", "Total!", "Lying", "chance", "evil"])
+own_names = (
+    st.one_of(st.text(max_size=64), st.text("'=+-@\",;\t| a1", max_size=6), lookalikes).map(tidy).filter(allowed)
+)
 
 
 @settings(max_examples=60)
