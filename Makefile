@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: demo run test lint bench screenshots
+.PHONY: demo run test lint bench docs screenshots
 
 demo: .venv/demo-ready
 	@$(BIN)/darkpowers demo
@@ -21,6 +21,9 @@ lint: .venv/dev-ready
 
 bench: .venv/dev-ready
 	$(BIN)/python -m bench $(ARGS)
+
+docs: .venv/dev-ready
+	$(BIN)/python -m tests.reference
 
 screenshots: .venv/dev-ready
 	$(BIN)/python -m tests.screenshots $(ARGS)

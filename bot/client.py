@@ -29,6 +29,7 @@ from bot.ui.replies import Reply
 
 log = logging.getLogger(__name__)
 
+COGS = (Powers, Magic, Retain, Character, Campaign, Rules, Guides)
 STOP_SECONDS = 20
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, embed_links=True, send_messages_in_threads=True
@@ -67,7 +68,7 @@ class DarkPowers(Host):
         self.replies, self.stopping = set(), False
 
     async def setup_hook(self) -> None:
-        for cog in (Powers, Magic, Retain, Character, Campaign, Rules, Guides):
+        for cog in COGS:
             await self.add_cog(cog())
         self.tree.add_command(app_commands.ContextMenu(name="Powers check", callback=check_message))
         self.add_dynamic_items(Press)
