@@ -95,6 +95,9 @@ class DarkPowers(Host):
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         await _in_background(upkeep.note_server(self.game, guild.id, present=False))
 
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await _in_background(upkeep.free_place(self.game, channel.guild.id, channel.id))
+
     @tasks.loop(seconds=2)
     async def send_due(self) -> None:
         await _in_background(self.courier.send_due())

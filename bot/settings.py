@@ -4,7 +4,6 @@ import logging
 import os
 import re
 from dataclasses import dataclass, field
-from urllib.parse import urlsplit
 
 from dotenv import dotenv_values
 from platformdirs import user_data_path
@@ -39,7 +38,7 @@ def load() -> Settings:
     url = values.get("DATABASE_URL")
     database = parse_address(url) if url else SQLiteFile(user_data_path("darkpowers") / "darkpowers.db")
     api_url = values.get("DISCORD_API_URL", "https://discord.com/api/v10").rstrip("/")
-    if urlsplit(api_url).scheme not in ("http", "https"):
+    if not re.fullmatch(r"https?://\S+/v[0-9]+", api_url):
         raise StartError("DISCORD_API_URL must be an http or https address that ends in the version, as in /api/v10.")
     level = logging.getLevelNamesMapping().get(values.get("LOG_LEVEL", "INFO").upper())
     if level is None:

@@ -1,5 +1,7 @@
 """Where the database is: `DATABASE_URL`, in the forms that hosting providers hand out."""
 
+import os
+import re
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -10,6 +12,7 @@ from sqlalchemy import URL
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 LOCK_WAIT_SECONDS = 5
+ANSWER_SECONDS = 30
 
 # Options for other clients, which asyncpg would pass to the server as unknown settings.
 _FOREIGN_OPTIONS = {"channel_binding", "connect_timeout", "pgbouncer"}
@@ -44,7 +47,7 @@ class PostgreSQL:
 
     def engine(self, **options: Any) -> AsyncEngine:
         # asyncpg reads libpq's own options, such as sslmode, from a DSN but not from SQLAlchemy's URL.
-        arguments = {"dsn": self.dsn, "timeout": 10}
+        arguments = {"dsn": self.dsn, "timeout": 10, "command_timeout": ANSWER_SECONDS}
         return create_async_engine(
             "postgresql+asyncpg://", connect_args=arguments, hide_parameters=True, pool_pre_ping=True, **options
         )
@@ -58,11 +61,16 @@ def parse_address(url: str) -> Address:
     kind = scheme.lower().partition("+")[0]
     location, _, query = rest.partition("?")
     if kind == "sqlite" and location.startswith("/") and location not in ("/", "/:memory:"):
-        return SQLiteFile(Path(location[1:]).expanduser().absolute())
+        # pathlib's own would raise for an unknown user.
+        return SQLiteFile(Path(os.path.expanduser(location[1:])).absolute())  # noqa: PTH111
     if kind not in ("postgres", "postgresql"):
         raise DatabaseError("DATABASE_URL must be sqlite:///FILE or postgres://USER:PASSWORD@HOST/NAME.")
-    if "@" in rest and "@" not in location.partition("/")[0].partition("#")[0] and not location.startswith("/"):
-        raise DatabaseError("The password in DATABASE_URL must spell / as %2F, ? as %3F and # as %23.")
+    if re.search(r"[/?#\[\]]", rest.rpartition("@")[0]) and not location.startswith("/"):
+        raise DatabaseError("In DATABASE_URL, spell the password's / ? # [ and ] as %2F %3F %23 %5B and %5D.")
+    try:
+        urlsplit(url)
+    except ValueError:
+        raise DatabaseError("The host in DATABASE_URL is not an address.") from None
     if find_spec("asyncpg") is None:
         raise DatabaseError("PostgreSQL needs the postgres extra: in the checkout, run pip install '.[postgres]'.")
     options = urlencode([(key, value) for key, value in parse_qsl(query) if key not in _FOREIGN_OPTIONS])

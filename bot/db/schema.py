@@ -1,6 +1,7 @@
 """Bringing a database up to this version's schema."""
 
 import logging
+import os
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,6 +12,7 @@ from sqlalchemy import Connection, inspect, text
 import migrations
 from bot.db.address import Address, DatabaseError, SQLiteFile
 from bot.db.backup import OWNER_ONLY, back_up
+from bot.db.models import Base
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -25,7 +27,10 @@ def revisions(scripts: Path = SCRIPTS) -> list[str]:
 
 async def stored_revision(address: Address) -> str | None:
     """The database's revision, or None for a new one. Changes nothing."""
-    if isinstance(address, SQLiteFile) and not address.path.exists():
+    if isinstance(address, SQLiteFile) and not os.access(address.path, os.F_OK):
+        folder = next(parent for parent in address.path.parents if os.access(parent, os.F_OK))
+        if not folder.is_dir() or not os.access(folder, os.W_OK):
+            raise DatabaseError(f"Cannot create the {address}: {folder} is not a writable folder. Check DATABASE_URL.")
         return None
     return await _connected(address, lambda connection: _revision(connection, SCRIPTS))
 
@@ -67,7 +72,10 @@ def _run_alembic(connection: Connection, scripts: Path, target: str) -> None:
 
 
 def _revision(connection: Connection, scripts: Path) -> str | None:
-    if not inspect(connection).has_table("alembic_version"):
+    tables = inspect(connection).get_table_names()
+    if "alembic_version" not in tables:
+        if clash := Base.metadata.tables.keys() & set(tables):
+            raise DatabaseError(f"Another program has a table called {min(clash)} in that database. Use an empty one.")
         return None
     stored: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
     if stored and stored not in revisions(scripts):

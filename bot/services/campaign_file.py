@@ -22,11 +22,13 @@ from bot.services.events import (
     Checked,
     DiscordId,
     Event,
+    Exposed,
     Gifted,
     Recorded,
     Redeemed,
     Rested,
     Retained,
+    Sensed,
 )
 from bot.services.house_rules import OWN_ACT_LIMIT
 from bot.services.seat import new_id
@@ -41,6 +43,7 @@ FORMAT = "darkpowers-campaign"
 VERSION = 1
 SIZE_LIMIT = 8 * 1024 * 1024
 UNPACKED_LIMIT = 64 * 1024 * 1024
+ENTRY_LIMIT = 150_000
 PART_LIMIT = 256 * 1024
 """No honest event or sheet comes near this, and a larger one is refused before it is decoded."""
 
@@ -140,12 +143,15 @@ def read(data: bytes) -> Contents:
 def _contents(file: File) -> Contents:
     if len(file.characters) > 2 * CHARACTER_LIMIT:
         raise RefusedError(f"A campaign holds at most {CHARACTER_LIMIT:,} players' characters, and as many NPCs.")
+    if len(file.entries) > ENTRY_LIMIT:
+        raise RefusedError(f"A campaign file may have {ENTRY_LIMIT:,} entries.")
     characters, souls, entries = [], [], []
     where = "house_rules"
     try:
         rules = _checked(file.house_rules, HouseRules)
-        if len(rules.own_acts) > OWN_ACT_LIMIT or any(name != acts.as_own_act(name) for name in rules.own_acts):
-            raise RuleError(f"There may be {OWN_ACT_LIMIT} own acts, with plain names.")
+        names = {fold(name) for name in rules.own_acts if name == acts.as_own_act(name)}
+        if not len(rules.own_acts) == len(names) <= OWN_ACT_LIMIT:
+            raise RuleError(f"There may be {OWN_ACT_LIMIT} own acts, with plain and different names.")
         for index, character in enumerate(file.characters):
             where = f"character {index + 1}"
             characters.append(_character(character))
@@ -183,6 +189,7 @@ _TRACKED: dict[Track | None, tuple[type, ...]] = {
     "corruption": (Checked, Recorded, Atoned, Redeemed, Absolved, Gifted),
     "spells": (Retained, Rested),
 }
+_SECRET = (*_TRACKED["corruption"], Sensed, Exposed)
 
 
 def _entry(entry: FileEntry, characters: list[Row]) -> Row:
@@ -192,7 +199,11 @@ def _entry(entry: FileEntry, characters: list[Row]) -> Row:
     undoable = entry.track in _TRACKED and not entry.undone
     if undoable and (entry.character is None or not isinstance(event, _TRACKED[entry.track])):
         raise RuleError("Its event does not belong on its track.")
-    before = _checked(entry.before, Spells | None if entry.track == "spells" else Path | None)
+    if isinstance(event, _SECRET) and (entry.reader is not None or entry.character is None):
+        raise RuleError("A hidden event needs a character, and can have no reader.")
+    before = None
+    if bytes(entry.before) != b"null":
+        before = _checked(entry.before, Spells) if entry.track == "spells" else _path(entry.before)
     if not 2000 <= entry.at.year <= 3000:
         raise RuleError("Its date is not between the years 2000 and 3000.")
     entry_id = new_id()

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, exists, func, select
 
-from bot.db.models import Campaign, Member, Place
+from bot.db.models import Campaign, Entry, Member, Place
 from bot.services.characters import spoken
 from bot.services.errors import NoCampaignError, RefusedError
 from bot.services.events import Change, Notice
@@ -62,7 +62,8 @@ def setup(visit: Visit, name: str | None, gm_id: int | None, place_id: int | Non
             raise RefusedError(f"A server holds at most {CAMPAIGN_LIMIT} campaigns. A GM can `/campaign delete` one.")
         campaign = Campaign(id=new_id(), guild_id=caller.guild_id, options=Options(), house_rules=HouseRules())
         session.add_all([campaign, Place(guild_id=caller.guild_id, place_id=place_id, campaign_id=campaign.id)])
-    campaign.name = as_name(name or "Ravenloft")
+    campaign.name = as_name(name or campaign.name or "Ravenloft")
+    campaign.rescue_by = campaign.rescue_at = None
     seat = visit.seat = Seat(visit, campaign, {})
     if gm_id in (None, caller.user_id):
         seat.enrol(caller.user_id, "gm")
@@ -75,17 +76,18 @@ def setup(visit: Visit, name: str | None, gm_id: int | None, place_id: int | Non
 
 
 def _unclaimed(visit: Visit, place: Place) -> Campaign:
-    """A campaign whose GM never accepted may be set up again."""
-    campaign = visit.session.get_one(Campaign, place.campaign_id)
-    for member in visit.session.scalars(
-        select(Member).filter_by(campaign_id=campaign.id).where(Member.role != "player")
-    ):
-        if member.role == "gm":
-            raise RefusedError(
-                "{} is played there already. For a second campaign, give `/campaign setup` another `place`. "
-                "If its GM has gone, type `/campaign rescue`.",
-                campaign.name,
-            )
+    """A campaign whose GM never accepted may be set up again. One with a GM, or with secrets, needs a rescue."""
+    session = visit.session
+    campaign = session.get_one(Campaign, place.campaign_id)
+    staff = session.scalars(select(Member).filter_by(campaign_id=campaign.id).where(Member.role != "player")).all()
+    has_secrets = session.scalar(select(exists().where(Entry.reader.is_(None), Entry.campaign_id == campaign.id)))
+    if has_secrets or any(member.role == "gm" for member in staff):
+        raise RefusedError(
+            "{} is played there already. For a second campaign, give `/campaign setup` another `place`. "
+            "If its GM has gone, type `/campaign rescue`.",
+            campaign.name,
+        )
+    for member in staff:
         member.role = "player"
     return campaign
 

@@ -183,7 +183,9 @@ def require_room(seat: Seat, more: int, *, npc: bool) -> None:
 def _free_name(seat: Seat, text: str, *, npc: bool, its_own: Character | None = None) -> str:
     name = as_name(text)
     if any(it.npc == npc and it is not its_own for it in roster.namesakes(seat, fold(name))):
-        raise RefusedError("The name {} is taken, and retired characters keep theirs. Choose another `name`.", name)
+        raise RefusedError(
+            "The name {} is taken. Choose another, or rename its bearer with `/character edit name`.", name
+        )
     return name
 
 

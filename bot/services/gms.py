@@ -43,6 +43,8 @@ def answer(seat: Seat, reply: str) -> Report:
     me = seat.members.get(seat.user_id)
     if not me or me.role != "invited":
         raise RefusedError("There is no invitation waiting for you here.")
+    if reply == "accept" and not seat.gms:  # A rescue that nobody could object to must start again.
+        seat.campaign.rescue_by = seat.campaign.rescue_at = None
     me.role = "gm" if reply == "accept" else "player"
     seat.journal(Notice("accepted" if seat.is_gm else "declined"), reader=TABLE)
     if seat.is_gm:
@@ -87,6 +89,8 @@ def object_to_rescue(seat: Seat) -> Report:
         raise RefusedError("Nobody is waiting to take this campaign over.")
     if seat.caller.channel_id:
         seat.send_to_channel()
+    elif manager := seat.member(seat.campaign.rescue_by):
+        seat.send_to(manager)
     return _object(seat)
 
 

@@ -1,5 +1,6 @@
 """A campaign's own chances and acts."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from bot.services import acts, offers, rules_file
@@ -9,6 +10,7 @@ from bot.services.files import Download
 from bot.services.jobs import command, query
 from bot.services.reports import Report
 from bot.services.seat import Seat
+from bot.services.texts import fold
 from rules.acts import DEFAULT_ACTS, HouseRules
 
 OWN_ACT_LIMIT = 200
@@ -64,8 +66,7 @@ def export(seat: Seat) -> Download:
 @command(gm=True)
 def propose(seat: Seat, chances: dict[str, int]) -> Proposal:
     """`chances` is what `rules_file.read` found."""
-    table = seat.campaign.house_rules.acts()
-    return _propose(seat, {act.key if (act := acts.named(table, key)) else key: n for key, n in chances.items()})
+    return _propose(seat, _by_present_keys(seat, chances))
 
 
 @query(gm=True)
@@ -76,6 +77,12 @@ def show_proposal(seat: Seat, offer_id: str) -> Proposal:
 @command(gm=True, once="rules")
 def apply(seat: Seat, offer_id: str) -> Report:
     return _apply(seat, offers.terms(seat, offer_id, RulesOffer).chances)
+
+
+def _by_present_keys(seat: Seat, chances: Mapping[str, int | None]) -> dict[str, int | None]:
+    """An act that the campaign has under another spelling is the same act."""
+    spellings = {fold(name): name for name in seat.campaign.house_rules.own_acts}
+    return {spellings.get(fold(key), key): chance for key, chance in chances.items()}
 
 
 def _propose(seat: Seat, chances: dict[str, int | None]) -> Proposal:
@@ -93,7 +100,7 @@ def _apply(seat: Seat, chances: dict[str, int | None]) -> Report:
 
 
 def _after(seat: Seat, chances: dict[str, int | None]) -> tuple[HouseRules, tuple[Change, ...]]:
-    before = seat.campaign.house_rules
+    before, chances = seat.campaign.house_rules, _by_present_keys(seat, chances)
     rules = before.with_chances({key: chance for key, chance in chances.items() if chance is not None})
     for key in (key for key, chance in chances.items() if chance is None):
         rules = rules.without(key)

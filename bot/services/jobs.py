@@ -142,6 +142,6 @@ class Game:
         visit = Visit(session, caller, self.dice, self.clock(), job.once or f"i{caller.interaction_id}")
         result = job.work(visit)
         if not (seat := visit.seat):
-            return Outcome(result)
+            return Outcome(result, recorded=True)
         pending = seat.is_gm and seat.campaign.rescue_by is not None
         return Outcome(result, seat.heading, seat.save(self.holder), bool(seat.records), rescue_pending=pending)

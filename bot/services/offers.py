@@ -24,7 +24,7 @@ def make(seat: Seat, terms: Tagged, offer_id: str | None = None) -> str:
 def terms(seat: Seat, offer_id: str, shape: type[T]) -> T:
     offer = seat.session.get(Offer, offer_id)
     if offer is None or offer.campaign_id != seat.campaign.id:
-        raise RefusedError(f"That button is more than {OFFER_LIFE.days} days old. Type the command again.")
+        raise RefusedError("That button has expired. Type the command again.")
     return msgspec.json.decode(offer.terms, type=shape)
 
 

@@ -1,6 +1,8 @@
 """Forgetting a user, in every server."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import aliased
@@ -27,20 +29,33 @@ def policy(_visit: Visit, confirming: str = "") -> Policy:
     return Policy(bool(confirming))
 
 
-def forget() -> Job[Forgotten]:
-    return Job(_forget, writes=True, locks_itself=True)
+@visit()
+def servers_run_alone(visit: Visit) -> set[int]:
+    return {campaign.guild_id for campaign in _run_alone(visit)}
 
 
-def _forget(visit: Visit) -> Forgotten:
+def forget(left: Collection[int]) -> Job[Forgotten]:
+    """In a server that the caller has `left`, they can no longer hand a campaign over, and it waits for a rescue."""
+    return Job(partial(_forget, left), writes=True, locks_itself=True)
+
+
+def _run_alone(visit: Visit) -> Sequence[Campaign]:
+    user, other = visit.caller.user_id, aliased(Member)
+    shared = select(other).where(other.campaign_id == Campaign.id, other.role == "gm", other.user_id != user).exists()
+    return visit.session.scalars(
+        select(Campaign).join(Member).where(Member.user_id == user, Member.role == "gm", ~shared)
+    ).all()
+
+
+def _forget(left: Collection[int], visit: Visit) -> Forgotten:
     session, user = visit.session, visit.caller.user_id
     # In order, so that two of these never wait for each other.
     for guild_id in sorted(set(session.scalars(select(Campaign.guild_id).join(Member).where(Member.user_id == user)))):
         lock_server(session, guild_id)
-    other = aliased(Member)
-    shared = select(other).where(other.campaign_id == Campaign.id, other.role == "gm", other.user_id != user).exists()
-    runs = Member.user_id == user, Member.role == "gm", Campaign.removed_at.is_(None)
-    if alone := session.scalar(select(Campaign.name).join(Member).where(*runs, ~shared).limit(1)):
-        raise RefusedError("You are the only GM of {}. First `/campaign gm add` another, or `/campaign delete`.", alone)
+    if alone := [campaign.name for campaign in _run_alone(visit) if campaign.guild_id not in left]:
+        raise RefusedError(
+            "You are the only GM of {}. First `/campaign gm add` another, or `/campaign delete`.", alone[0]
+        )
     session.execute(delete(Member).filter_by(user_id=user))
     session.execute(delete(Post).filter_by(user_id=user))
     session.execute(update(Campaign).filter_by(rescue_by=user).values(rescue_by=None, rescue_at=None))

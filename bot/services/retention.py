@@ -77,6 +77,8 @@ def _recall(spells: Spells, text: str) -> tuple[str, int | None]:
 
 
 def _change(seat: Seat, character: Character, spells: Spells, event: Retained | Rested) -> None:
-    # Undo restores the day alone. Remembered spells would make every entry as long as the spellbook.
-    seat.journal(event, character, reader=TABLE, track="spells", before=Spells(character.spells.today))
+    # Of the remembered spells, only the one cast is kept for undo, or every entry would be as long as the spellbook.
+    old, cast = character.spells, event.attempt.spell if isinstance(event, Retained) else None
+    before = Spells(old.today, {spell: level for spell, level in old.known.items() if spell == cast})
+    seat.journal(event, character, reader=TABLE, track="spells", before=before)
     character.spells = spells

@@ -32,13 +32,9 @@ def reveal(seat: Seat, name: str, *, to_table: bool, tallies: bool) -> Report:
 def reveal_after(seat: Seat, entry_id: str) -> Report | ChangedSince:
     entry = seat.entry(entry_id)
     character = roster.find(seat, entry.character_id)
-    later = select(Entry.id).where(
-        Entry.character_id == character.id,
-        Entry.track == "corruption",
-        Entry.seq > entry.seq,
-        Entry.before.is_not(None),
-    )
-    if change_id := seat.session.scalar(later.order_by(Entry.seq.desc()).limit(1)):
+    later = select(Entry.id).filter_by(character_id=character.id, track="corruption").where(Entry.seq > entry.seq)
+    changes = later if entry.undone else later.where(Entry.before.is_not(None))
+    if change_id := seat.session.scalar(changes.order_by(Entry.seq.desc()).limit(1)):
         return ChangedSince(character.name, souls.soul_of(seat, character).path.glimpse(tallies=False), change_id)
     return _reveal(seat, character, to_table=False, tallies=False)
 

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from rapidfuzz import fuzz, process
 
@@ -18,6 +19,7 @@ SIZE_LIMIT = 256 * 1024
 ACT_LIMIT = 1000
 OWN_ACTS = Table("Own acts", {"chance": "chance"}, ())
 
+_ENDS_IN_A_CHANCE = re.compile(r"(^|[,;\t|]) *(100|[0-9]{1,2}|auto|\*) ?%?\s*$", re.IGNORECASE)
 _FORMULA = re.compile(r"'*[=+\-@]")
 
 
@@ -78,12 +80,14 @@ _ROWS = {simple(name): (table, row) for table in TABLES for row in table.rows fo
 def _rows(text: str) -> list[list[str]]:
     """Split by the separator under which some table's heading appears."""
     for separator in ",;\t|":
+        split = partial(csv.reader, text.splitlines(keepends=True), delimiter=separator, skipinitialspace=True)
+        rows: list[list[str]] = []
         try:
-            rows = list(csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True))
+            if any(map(_heading, split())):
+                rows.extend(split(strict=True))
+                return rows
         except csv.Error:
-            continue
-        if any(map(_heading, rows)):
-            return rows
+            raise RefusedError(f"Row {len(rows) + 1} has a stray quotation mark, or is not CSV.") from None
     raise RefusedError(
         "That is not a rules file: no row is a table's heading, such as `Crimes, evil victim, neutral victim`. "
         "Start from `/rules export`, and save it as CSV."
@@ -110,8 +114,9 @@ def _cells(rows: list[list[str]]) -> Iterator[_Cell]:
             (table, names), heading = found, filled
         elif table and len(filled) > 1:
             yield from _row(table, heading, number, filled.pop(names, ""), filled)
-        elif len(filled) > 1 and any(simple(text) in _ROWS for text in filled.values()):
-            raise RefusedError(f"Row {number} has no heading above it to name its columns. Start from `/rules export`.")
+        elif _ENDS_IN_A_CHANCE.search(";".join(filter(str.strip, row))):
+            fault = "needs a name and its chances in separate cells" if table else "has no heading above it"
+            raise RefusedError(f"Row {number} {fault}. Start from `/rules export`.")
 
 
 def _row(table: Table, heading: dict[int, str], number: int, name: str, filled: dict[int, str]) -> Iterator[_Cell]:

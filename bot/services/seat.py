@@ -117,10 +117,11 @@ class Seat:
         subject_id: int | None = None,
         track: Track | None = None,
         before: object = None,
+        entry_id: str | None = None,
     ) -> Record:
         """Add an entry. An NPC's entries are the GMs' alone, whatever `reader` says."""
         about = {
-            "id": new_id(),
+            "id": entry_id or new_id(),
             "at": self.now,
             "character_id": character and character.id,
             "name": character and character.name,
@@ -144,10 +145,13 @@ class Seat:
     def send_to_gms(self, *, always: bool = False) -> None:
         self._recipients |= {gm.user_id: gm for gm in self.gms if gm.wants_messages or always}
 
+    def send_to(self, member: Member) -> None:
+        self._recipients[member.user_id] = member
+
     def send_to_owner(self, character: Character) -> None:
         owner = self.member(character.owner_id) if character.owner_id else None
         if owner and (owner.used_bot or owner.user_id == self.user_id):
-            self._recipients[owner.user_id] = owner
+            self.send_to(owner)
         else:
             self._unreached.append(character.name)
 
@@ -168,7 +172,7 @@ class Seat:
         query = select(Entry).where(Entry.id == entry_id, Entry.campaign_id == self.campaign.id)
         entry = self.session.scalar(query)
         if not entry or not (self.is_gm or entry.reader in (TABLE, self.user_id)):
-            raise RefusedError("There is no such entry. `/campaign history` shows the ones there are.")
+            raise RefusedError("There is no such entry. Choose one from the suggestions, or leave `entry` out.")
         return entry
 
     def save(self, holder: str) -> tuple[Letter, ...]:
@@ -229,5 +233,10 @@ def _find_seat(visit: Visit) -> Seat:
         return Seat(visit, rows[0][0], members, repeated=rows[0][2])
     if caller.campaign_id:
         raise NoCampaignError("That campaign no longer exists.")
+    runs_one = select(Member).join(Campaign).where(Campaign.guild_id == caller.guild_id, Member.role == "gm")
+    if visit.session.scalar(runs_one.where(Member.user_id == caller.user_id).limit(1)):
+        raise NoCampaignError(
+            "There is no campaign here. To bring yours, type `/campaign place` with `campaign` and `add`."
+        )
     who = "Type" if caller.manager else "Ask someone who has Manage Server to type"
     raise NoCampaignError(f"There is no campaign here yet. {who} `/campaign setup`.")

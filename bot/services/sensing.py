@@ -1,13 +1,17 @@
 """Sensing magic: rolled in secret, or by players who are not told why."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from hashlib import sha256
 
-from bot.db.models import Character
+from sqlalchemy import exists, select
+
+from bot.db.models import Character, Entry
 from bot.services import offers, roster
 from bot.services.errors import RefusedError
 from bot.services.events import Asked, Magic, Rolled, Sensed, Tagged, Told
-from bot.services.jobs import command
-from bot.services.reports import TABLE, Report
+from bot.services.jobs import command, query
+from bot.services.reports import TABLE, Record, Report, read_event
 from bot.services.seat import Seat
 from bot.services.texts import as_name, as_note
 from rules.options import Options
@@ -18,16 +22,18 @@ class AskOffer(Tagged, frozen=True):
     magic: Magic
     options: Options
     character_id: str | None
-    rolled: dict[str, Rolled]
+    results: dict[str, str]
+    """The hidden entry of each character who has been rolled for."""
     seen: set[str]
 
 
 @dataclass(frozen=True)
-class Waiting:
+class Progress:
     """A call for rolls, as a GM sees it."""
 
     offer_id: str
-    names: tuple[str, ...]
+    waiting: tuple[str, ...]
+    results: Report
 
 
 @dataclass(frozen=True)
@@ -35,15 +41,12 @@ class OwnRolls:
     rolls: dict[str, Rolled]
 
 
-def _magic(level: int, spell: str | None, where: str | None) -> Magic:
-    return Magic(level, as_name(spell) if spell else None, as_note(where))
-
-
 @command(gm=True)
 def detect(
     seat: Seat, name: str | None, level: int, spell: str | None, where: str | None, entered: int | None, *, ask: bool
-) -> Report | Waiting:
-    magic, characters = _magic(level, spell, where), roster.party(seat, name, entered=entered)
+) -> Report | Progress:
+    magic = Magic(level, as_name(spell) if spell else None, as_note(where))
+    characters = roster.party(seat, name, entered=entered)
     if not ask:
         for character in characters:
             _sense(seat, character, magic, seat.campaign.options, entered)
@@ -52,52 +55,62 @@ def detect(
         raise RefusedError("`ask` has players roll for themselves. Leave it out for an NPC or an entered `roll`.")
     record = seat.journal(Asked(), characters[0] if name else None, reader=TABLE)
     seat.send_to_channel()
-    offers.make(seat, AskOffer(magic, seat.campaign.options, record.character_id, {}, set()), record.id)
-    return Waiting(record.id, tuple(character.name for character in characters))
+    offer = AskOffer(magic, seat.campaign.options, record.character_id, {}, set())
+    return _progress(seat, offers.make(seat, offer, record.id), offer)
+
+
+@query(gm=True)
+def progress(seat: Seat, offer_id: str) -> Progress:
+    return _progress(seat, offer_id, offers.terms(seat, offer_id, AskOffer))
 
 
 @command(gm=False)
-def roll_own(seat: Seat, offer_id: str) -> OwnRolls | Waiting:
+def roll_own(seat: Seat, offer_id: str) -> OwnRolls | Progress:
     """The public Roll button. A player sees the same whether or not a GM has already rolled for them."""
     offer = offers.terms(seat, offer_id, AskOffer)
     own = [it for it in roster.characters_of(seat, seat.user_id) if offer.character_id in (None, it.id)]
     own = [character for character in own if not character.retired]
     if seat.is_gm and all(character.id in offer.seen for character in own):
-        return Waiting(offer_id, tuple(character.name for character in _waiting(seat, offer)))
+        return _progress(seat, offer_id, offer)
     if not own:
-        raise RefusedError("This roll is not for any character of yours. `/character create` makes one.")
-    for character in own:
-        if character.id not in offer.rolled:
-            offer.rolled[character.id] = _sense(seat, character, offer.magic, offer.options)
+        raise RefusedError("This roll is not for any character of yours.")
+    _roll_for(seat, offer, own)
+    checks = {record.character_id: sensed.sensing.check for record, sensed in _sensings(_results(seat, offer))}
+    rolls = {character: Rolled(checks[character.id].die, checks[character.id].roll.value) for character in own}
+    for character, roll in rolls.items():
         if character.id not in offer.seen:
             offer.seen.add(character.id)
-            seat.journal(offer.rolled[character.id], character, reader=seat.user_id)
+            seat.journal(roll, character, reader=seat.user_id)
     offers.revise(seat, offer_id, offer)
-    return OwnRolls({character.name: offer.rolled[character.id] for character in own})
+    return OwnRolls({character.name: roll for character, roll in rolls.items()})
 
 
-@command(gm=True, once="rest")
-def roll_rest(seat: Seat, offer_id: str) -> Report:
+@command(gm=True)
+def roll_rest(seat: Seat, offer_id: str) -> Progress:
     offer = offers.terms(seat, offer_id, AskOffer)
-    if not (waiting := _waiting(seat, offer)):
-        raise RefusedError("Everyone has rolled. The results are in `/campaign history`.")
-    for character in waiting:
-        offer.rolled[character.id] = _sense(seat, character, offer.magic, offer.options)
+    _roll_for(seat, offer, roster.party(seat, offer.character_id))
     offers.revise(seat, offer_id, offer)
-    return seat.report()
+    return _progress(seat, offer_id, offer)
 
 
-@command(gm=True, once="tell")
+@command(gm=True)
 def tell(seat: Seat, entry_id: str) -> Report:
     """Pass on what each character earned. Those who sensed nothing hear nothing, not even that there was a roll."""
-    for record in seat.stored_report(seat.entry(entry_id).batch).records:
-        if isinstance(sensed := record.event, Sensed) and sensed.sensing.insight:
-            character = seat.session.get_one(Character, record.character_id)
+    entry = seat.entry(entry_id)
+    asked = isinstance(read_event(entry.event), Asked)
+    records = (
+        _results(seat, offers.terms(seat, entry_id, AskOffer)) if asked else seat.stored_report(entry.batch).records
+    )
+    for record, sensed in _sensings(records):
+        # Its id follows from the result's, so each result is told once, whichever card's button is pressed.
+        told_id = sha256(record.id.encode()).hexdigest()[:16]
+        if sensed.sensing.insight and not seat.session.scalar(select(exists().where(Entry.id == told_id))):
+            character = roster.find(seat, record.character_id)
             if character.owner_id:
-                seat.journal(earned(sensed), character, reader=character.owner_id)
+                seat.journal(earned(sensed), character, reader=character.owner_id, entry_id=told_id)
                 seat.send_to_owner(character)
     if not seat.records:
-        raise RefusedError("None of those who sensed it has a player to tell.")
+        raise RefusedError("Everyone who sensed it, and has a player, has been told already.")
     return seat.report()
 
 
@@ -111,12 +124,27 @@ def earned(sensed: Sensed) -> Told:
     )
 
 
-def _waiting(seat: Seat, offer: AskOffer) -> list[Character]:
-    return [character for character in roster.party(seat, offer.character_id) if character.id not in offer.rolled]
+def _progress(seat: Seat, offer_id: str, offer: AskOffer) -> Progress:
+    waiting = tuple(it.name for it in roster.party(seat, offer.character_id) if it.id not in offer.results)
+    return Progress(offer_id, waiting, Report(seat.heading, tuple(_results(seat, offer)), for_gm=True))
 
 
-def _sense(seat: Seat, character: Character, magic: Magic, options: Options, entered: int | None = None) -> Rolled:
-    sensing = sense(character.power, magic.level, options, seat.dice, entered)
-    seat.journal(Sensed(magic, sensing), character)
+def _results(seat: Seat, offer: AskOffer) -> list[Record]:
+    stored = seat.session.scalars(select(Entry).where(Entry.id.in_(offer.results.values())))
+    records = {record.id: record for record in (*map(Record.of, stored), *seat.records)}
+    return [records[entry_id] for entry_id in offer.results.values()]
+
+
+def _sensings(records: Iterable[Record]) -> list[tuple[Record, Sensed]]:
+    return [(record, record.event) for record in records if isinstance(record.event, Sensed)]
+
+
+def _roll_for(seat: Seat, offer: AskOffer, characters: Iterable[Character]) -> None:
+    for character in characters:
+        if character.id not in offer.results:
+            offer.results[character.id] = _sense(seat, character, offer.magic, offer.options).id
+
+
+def _sense(seat: Seat, character: Character, magic: Magic, options: Options, entered: int | None = None) -> Record:
     seat.send_to_gms()
-    return Rolled(sensing.check.die, sensing.check.roll.value)
+    return seat.journal(Sensed(magic, sense(character.power, magic.level, options, seat.dice, entered)), character)

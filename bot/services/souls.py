@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from textwrap import shorten
 
 from sqlalchemy import bindparam, insert, select, update
 
@@ -43,8 +44,13 @@ def change(seat: Seat, character: Character, soul: State, path: Path, event: Und
     return seat.report()
 
 
+def sin_name(sin: Sin) -> str:
+    """The note tells apart two sins of the same deed."""
+    return f"{sin.deed}: {shorten(sin.note, 60, placeholder='…')}" if sin.note else sin.deed
+
+
 def sin_labels(path: Path) -> list[str]:
-    return [f"{n}. {sin.deed} ({sin.atonements} of {sin.needed})" for n, sin in enumerate(path.sins, 1)]
+    return [f"{n}. {sin_name(sin)} ({sin.atonements} of {sin.needed})" for n, sin in enumerate(path.sins, 1)]
 
 
 def find_sin(character: Character, path: Path, text: str | None) -> Sin:

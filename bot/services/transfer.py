@@ -14,7 +14,16 @@ from bot.db.columns import pack
 from bot.db.models import Character, Entry
 from bot.db.secrets import Soul
 from bot.db.transactions import freeze
-from bot.services.campaign_file import FORMAT, SIZE_LIMIT, UNPACKED_LIMIT, VERSION, Contents, FileCharacter, FileEntry
+from bot.services.campaign_file import (
+    ENTRY_LIMIT,
+    FORMAT,
+    SIZE_LIMIT,
+    UNPACKED_LIMIT,
+    VERSION,
+    Contents,
+    FileCharacter,
+    FileEntry,
+)
 from bot.services.characters import require_room
 from bot.services.errors import RefusedError
 from bot.services.events import Change, Notice
@@ -22,8 +31,10 @@ from bot.services.files import Download
 from bot.services.jobs import Job, command, query
 from bot.services.reports import Report
 from bot.services.seat import Seat, Visit
+from rules.acts import HouseRules
 from rules.corruption import Path
 
+TOO_LARGE = "This campaign is too large for one file. Ask the bot's host for a backup."
 CHUNK = 500
 """Rows fetched at a time. Other commands get their turn between chunks."""
 
@@ -63,6 +74,8 @@ def fill(seat: Seat, contents: Contents) -> Report:
 def _require_empty(seat: Seat) -> None:
     if seat.session.scalar(select(exists().where(Character.campaign_id == seat.campaign.id))):
         raise RefusedError("A file can only fill a campaign with no characters. Start one with `/campaign setup`.")
+    if seat.campaign.house_rules != HouseRules():
+        raise RefusedError("The file would replace your house rules. First `/rules export` them, and `/rules reset`.")
 
 
 def _download(pieces: Iterator[bytes]) -> Download:
@@ -81,7 +94,7 @@ def _download(pieces: Iterator[bytes]) -> Download:
             if (size := stream.tell()) > UNPACKED_LIMIT:
                 break
     if size > UNPACKED_LIMIT or packed.tell() > SIZE_LIMIT:
-        raise RefusedError("This campaign is too large for one file. Ask the bot's host for a backup.")
+        raise RefusedError(TOO_LARGE)
     return Download("campaign.json.gz", packed.getvalue(), "campaign")
 
 
@@ -100,10 +113,12 @@ def _pieces(seat: Seat) -> Iterator[bytes]:
         index[row.id] = len(index)
     yield b'],\n"entries":['
     entries = select(Entry.__table__).where(Entry.campaign_id == campaign.id).order_by(Entry.seq).limit(CHUNK)
-    last = 0
+    last = count = 0
     while rows := connection.execute(entries.where(Entry.seq > last)).all():
         yield (b",\n" if last else b"\n") + b",\n".join(msgspec.json.encode(_entry(row, index)) for row in rows)
-        last = rows[-1].seq
+        last, count = rows[-1].seq, count + len(rows)
+        if count > ENTRY_LIMIT:
+            raise RefusedError(TOO_LARGE)
     yield b"]}\n"
 
 

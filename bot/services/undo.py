@@ -8,9 +8,9 @@ from sqlalchemy import select
 from bot.db.models import Character, Entry, Track
 from bot.services import roster, souls
 from bot.services.errors import RefusedError
-from bot.services.events import Checked, Undoable, Undone
+from bot.services.events import Checked, Redeemed, Retained, Undoable, Undone
 from bot.services.jobs import command, query
-from bot.services.reports import Record, Report
+from bot.services.reports import TABLE, Record, Report
 from bot.services.seat import Seat
 from bot.services.texts import tidy
 from rules.corruption import Path
@@ -72,7 +72,15 @@ def undo(seat: Seat, entry_id: str) -> Report | Overtaken:
             soul = replace(soul, checked_at=soul.checked_at[:-1])
         souls.store(seat, character, soul)
     elif entry.before:
-        character.spells = Spells(msgspec.json.decode(entry.before, type=Spells).today, character.spells.known)
+        before = msgspec.json.decode(entry.before, type=Spells)
+        cast = event.attempt.spell if isinstance(event, Retained) else None
+        others = {spell: level for spell, level in character.spells.known.items() if spell != cast}
+        character.spells = Spells(before.today, {**others, **before.known})
+    # Whoever was sent the entry is sent its reversal.
+    if isinstance(event, Checked | Redeemed):
+        seat.send_to_gms()
+    elif entry.reader == TABLE and seat.caller.channel_id:
+        seat.send_to_channel()
     entry.undone = True
     seat.journal(Undone(event, planned.told), character, reader=entry.reader, track=entry.track, before=replaced)
     return seat.report()

@@ -6,7 +6,7 @@ from datetime import timedelta
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
-from bot.db.models import Campaign, Fact, Offer
+from bot.db.models import Campaign, Fact, Offer, Place
 from bot.db.transactions import lock_server
 from bot.services.gms import RESCUE_LAPSE
 from bot.services.jobs import Game
@@ -44,6 +44,11 @@ async def note_server(game: Game, guild_id: int, *, present: bool) -> None:
             session.execute(delete(Campaign).where(here, Campaign.removed_at <= now - GRACE))
 
     await game.database.write(work)
+
+
+async def free_place(game: Game, guild_id: int, place_id: int) -> None:
+    """A deleted channel can no longer be chosen in `/campaign place remove`."""
+    await game.database.write(lambda it: it.execute(delete(Place).filter_by(guild_id=guild_id, place_id=place_id)))
 
 
 async def recall(game: Game, key: str) -> str | None:

@@ -29,7 +29,6 @@ from bot.services import (
 )
 from bot.services.jobs import Job
 from bot.ui.forms import GiftForm
-from bot.ui.host import Interaction
 from bot.ui.replies import Reply
 
 Action = Callable[..., Job[object]]
@@ -49,17 +48,18 @@ ANSWERED_BELOW: dict[str, Action] = {
 }
 ANSWERED_IN_PLACE: dict[str, Action] = {
     "apply": house_rules.apply,
+    "asked": sensing.progress,
     "board": partial(status.status, None),
     "create": checks.create_and_roll,
     "delete": campaigns.delete_for_good,
     "draw": gifts.draw_again,
     "entry": history.reopen,
-    "forget": privacy.forget,
     "history": history.page,
     "list": characters.show_all,
     "privacy": privacy.policy,
     "proposal": house_rules.show_proposal,
     "remaining": retention.remaining,
+    "results": sensing.progress,
     "rest": sensing.roll_rest,
     "roll": checks.roll_offer,
     "status": status.status,
@@ -88,11 +88,12 @@ class Press(
         arguments = [*self.match["arguments"].split(":")[1:], *getattr(self.item, "values", ())]
         async with Reply(interaction, campaign_id) as reply:
             if action == "write":
-                await _open_gift_form(interaction, reply, campaign_id, *arguments)
+                choice = await reply.peek(gifts.show(*arguments))
+                await interaction.response.send_modal(GiftForm(campaign_id, choice))
+            elif action == "forget":
+                await reply.defer(in_place=True)
+                servers = await reply.peek(privacy.servers_run_alone())
+                await reply.run(privacy.forget([server for server in servers if await reply.has_left(server)]))
             else:
                 job = ACTIONS[action](*arguments)
                 await reply.run(job, page=int(self.match["page"]), in_place=action in ANSWERED_IN_PLACE)
-
-
-async def _open_gift_form(interaction: Interaction, reply: Reply, campaign_id: str | None, *arguments: str) -> None:
-    await interaction.response.send_modal(GiftForm(campaign_id, await reply.peek(gifts.show(*arguments))))

@@ -34,7 +34,7 @@ def explain(error: BaseException, *, recorded: bool) -> str:
     else:
         log.error("A command failed", exc_info=error)
     if recorded:
-        return "That was recorded, but could not be shown. Do not repeat it: it is in `/campaign history`."
+        return "That went through and was recorded, but could not be shown. Any roll is in `/campaign history`."
     return "Something went wrong, and nothing was rolled or changed. Try again, or tell the bot's host."
 
 

@@ -92,6 +92,13 @@ class Reply:
         except DISCORD_FAULTS as fault:
             log.warning("An error could not be shown: %s", fault_name(fault))
 
+    async def has_left(self, guild_id: int) -> bool:
+        try:
+            await self._host.http.get_member(guild_id, self._interaction.user.id)
+        except (discord.NotFound, discord.Forbidden):
+            return True
+        return False
+
     async def _who(self) -> Caller:
         if self._caller is None:
             caller = caller_of(self._interaction, self._campaign_id)
@@ -103,10 +110,8 @@ class Reply:
     async def _server_of(self, caller: Caller) -> int:
         """A press in a direct message proves nothing about the server, so ask."""
         guild_id = await self._host.game.peek(caller, campaigns.server_of())
-        try:
-            await self._host.http.get_member(guild_id, caller.user_id)
-        except (discord.NotFound, discord.Forbidden):
-            raise RefusedError("You and the bot are no longer both in that campaign's server.") from None
+        if await self.has_left(guild_id):
+            raise RefusedError("You and the bot are no longer both in that campaign's server.")
         return guild_id
 
     async def _deliver(self, letters: Sequence[Letter], caller: Caller) -> list[tuple[Letter, Delivery]]:

@@ -4,7 +4,7 @@ import simcord
 from simcord.backend.serializers import guild_create_payload
 
 from bot.services import campaigns
-from tests.table import Person
+from tests.table import Person, Seen
 
 
 async def test_setup_sends_a_first_direct_message_and_refuses_a_taken_place(server):
@@ -53,7 +53,7 @@ async def test_co_gms_have_their_own_switch_and_a_removed_one_gets_no_more(table
 
 async def test_a_gm_can_hand_over_and_leave(table):
     await table.invite(table.ben)
-    assert "no longer a GM" in await table.gm("campaign gm", remove=table.gm)
+    assert "is not a GM" in await table.gm("campaign gm", remove=table.gm)
     assert "Only a GM" in await table.gm("campaign gm")
 
 
@@ -143,6 +143,7 @@ async def test_an_objection_stops_a_rescue(table, how):
     notice = await table.owner("campaign rescue")
     assert "Only a GM" in await table.ada.press(notice, "Object")
     await (table.gm.press(table.gm.inbox[-1], "Object") if how == "button" else table.gm("campaign rescue"))
+    assert (table.owner.inbox if how == "button" else table.owner.sees)[-1].title == "A GM objects"
     await table.wait(days=8)
     assert (await table.owner("campaign rescue")).title == "A manager asks to take over"
 
@@ -221,3 +222,36 @@ async def test_an_unpressed_offer_expires(table):
     odds = await table.gm("powers odds", act="necro 1", character="Mara")
     await a_sweep_after(table, days=91)
     assert "Type the command again" in await table.gm.press(odds, "Roll")
+
+
+async def test_a_rescue_asked_before_there_was_a_gm_does_not_count(server):
+    invitation = await server.gm("campaign setup", gm=server.ada)
+    await server.owner("campaign rescue")
+    await server.wait(days=8)
+    await server.ada.press(invitation, "Accept")
+    assert (await server.owner("campaign rescue")).title == "A manager asks to take over"
+
+
+async def test_a_sole_gm_who_left_is_forgotten_and_the_secrets_wait_for_a_rescue(table):
+    await table.fall()
+    policy = Seen((await table.gm.actor.user.slash("privacy")).response.message)
+    table.guild.remove_member(table.gm.actor)
+    question = await table.gm.press(policy, "Forget me")
+    assert (await table.gm.press(question, "Yes, forget me")).title == "Forgotten"
+    assert "`/campaign rescue`" in await table.owner("campaign setup")
+
+
+async def test_a_deletion_that_cannot_be_shown_is_not_denied(table):
+    question = await table.gm("campaign delete")
+    table.env.inject_error("PATCH", "/webhooks/*", status=400)
+    assert "went through" in await table.gm.press(question, "Delete")
+
+
+async def test_a_campaign_whose_channel_was_deleted_can_be_brought_back(server):
+    side = server.guild.create_text_channel("side")
+    await server.gm("campaign setup", place=side)
+    server.env.backend.delete_channel(side.id)
+    assert "`/campaign place`" in await server.gm("powers status")
+    assert f"Played in: <#{server.channel.id}>\n" in await server.gm(
+        "campaign place", campaign="Ravenloft", add=server.channel
+    )

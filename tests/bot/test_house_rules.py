@@ -93,6 +93,9 @@ def test_files_read_the_same_however_a_spreadsheet_saved_them(data):
         (SHEET.replace("Murder (premeditated)", "Necromancy"), "belongs under the heading Spells"),
         (SHEET + "piller l'église,3\n", "Row 6, column B"),
         (SHEET.partition("\n")[2], "no heading above it"),
+        (SHEET + '"Arson,10\nRiot,20\n', "Row 6 has a stray quotation mark"),
+        (SHEET + "Arson;10\n", "Row 6 needs a name"),
+        (SHEET + ",10\n", "Row 6 needs a name"),
         ("PK\x03\x04\x00\x00", "save it as CSV"),
         ("", "not a rules file"),
         ("x" * 300_000, "256 KiB"),
@@ -125,3 +128,9 @@ own_names = (
 def test_any_house_rules_survive_the_round_trip(cells, own_acts):
     rules = HouseRules().with_chances(cells | dict(own_acts))
     assert HouseRules().with_chances(rules_file.read(rules_file.write(rules))) == rules
+
+
+async def test_an_act_added_while_apply_waits_is_not_doubled(table):
+    question = await table.gm("rules import", file=("rules.csv", b"Own acts,chance\nArson,5"))
+    await table.gm("rules set", act="ARSON", chance="9", new=True)
+    assert "ARSON: 9% → 5%" in await table.gm.press(question, "Apply")

@@ -40,9 +40,31 @@ async def test_asked_players_see_their_own_number_and_no_more(table):
     table.dice.load(4)
     rest = await table.gm.press(control, "Roll for the rest")
     assert "Tobias senses magic" in rest
-    assert "Mara" not in rest
+    assert "Mara" not in table.gm.inbox[-1]
     assert "Tobias rolled 4" in await table.ben.press(call, "Roll")
     assert len(table.gm.inbox) == 3
+    await table.gm.press(table.gm.inbox[1], "Tell")
+    await table.gm.press(rest, "Tell")
+    assert (len(table.ada.inbox), len(table.ben.inbox)) == (1, 1)
+
+
+async def test_a_gm_without_direct_messages_still_gets_the_asked_rolls_and_latecomers_roll(table):
+    await table.gm("campaign gm", direct_messages=False)
+    control = await table.gm("magic detect", ask=True, level=2)
+    table.dice.load(9, 20, 1)
+    await table.gm.press(control, "Roll for the rest")
+    await table.owner("character create", name="Late", power=9)
+    again = await table.gm.press(table.ada.sees[-2], "Roll")
+    assert "Mara senses faint magic" in again
+    assert "Late senses" in await table.gm.press(again, "Roll for the rest")
+
+
+async def test_undo_restores_a_remembered_level_and_tells_the_table(table):
+    await table.gm("retain attempt", character="Mara", spell="Web", level=2, roll=1)
+    await table.gm("retain attempt", character="Mara", spell="Web", level=1, roll=1)
+    await table.gm.press(await table.gm("campaign undo", character="Mara"), "Undo")
+    assert table.ben.sees[-1].title == "Undone"
+    assert list(await table.ada.suggest("retain attempt", "spell")) == ["Web (level 2)"]
 
 
 async def test_a_save_is_public_and_counts_power(table):

@@ -25,7 +25,7 @@ async def test_a_whole_story_to_stage_three_back_to_none_and_on_to_the_end(table
     assert gm.inbox[-1].title == "Redeemed"
 
     sins = await gm.suggest("powers atone", "sin", character="Mara")
-    assert list(sins) == ["1. An old sin (3 of 4)", "2. Torture (sadistic), good victim (0 of 100)"]
+    assert list(sins) == ["1. An old sin: the well (3 of 4)", "2. Torture (sadistic), good victim (0 of 100)"]
     await gm("powers atone", character="Mara", sin=list(sins.values())[1], count=100)
     assert "needs only its tally" in await gm("powers redeem", character="Mara", sin="torture")
     assert "Stage 0 of 6" in await gm("powers absolve", character="Mara")
@@ -171,3 +171,12 @@ async def test_history_pages_both_ways_and_shows_players_only_their_part(table):
     pages = await table.ben.pages(await table.ben("campaign history"), "Older")
     assert [len(page.menu) for page in pages] == [10, 4]
     assert not any("check" in page for page in pages)
+
+
+async def test_reveal_asks_first_on_a_passed_check_that_was_undone(table):
+    card = await table.gm("powers check", character="Mara", act="necro 1", roll=99)
+    await table.gm.press(await table.gm.press(card, "Undo"), "Undo")
+    assert table.gm.inbox[-1].title == "Undone"
+    question = await table.gm.press(card, "Reveal")
+    assert not table.ada.inbox
+    assert "Stage 0 of 6" in await table.gm.press(question, "Reveal")

@@ -59,6 +59,9 @@ async def test_an_imported_campaign_plays_on_with_fresh_ids_and_its_own_gms(tabl
     data, side = await export(table), table.guild.create_text_channel("side")
     assert "no characters" in await table.gm("campaign import", file=("c.json", data))
     await table.gm("campaign setup", place=side)
+    await table.gm("rules set", at=side, act="necro 1", chance="9")
+    assert "replace your house rules" in await table.gm("campaign import", at=side, file=("c.json", data))
+    await table.gm("rules reset", at=side, act="necro 1")
     await table.gm("campaign import", at=side, file=("c.json", b"\xef\xbb\xbf" + data))
     assert "Only a GM" in await table.ben("rules show", at=side)
     assert "Mara" in await table.ada("character show", at=side)
@@ -103,6 +106,8 @@ DAMAGE = [
     (edited(lambda it: it["entries"][3].update(track="spells")), "entry 4"),
     (edited(lambda it: it["entries"][3].update(at="9999-12-31T23:59:59Z")), "entry 4"),
     (edited(lambda it: it["entries"][3]["event"].update(stage=7)), "entry 4"),
+    (edited(lambda it: it["entries"][3].update(reader="0")), "can have no reader"),
+    (edited(lambda it: it["house_rules"].update(own_acts={"a": 1, "A": 2})), "different names"),
     (edited(lambda it: it["house_rules"].update(cells={"x": 1})), "house_rules"),
 ]
 

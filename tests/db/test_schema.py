@@ -127,8 +127,19 @@ def test_urls_are_taken_as_providers_hand_them_out_and_shown_without_the_passwor
     assert str(parse_address(url)) == shown
 
 
-@pytest.mark.parametrize("url", ["mysql://u:secret@h/db", "sqlite:///:memory:", "postgres://u:sec/ret@h/db", "bot.db"])
+@pytest.mark.parametrize(
+    "url",
+    ["mysql://u:secret@h/db", "sqlite:///:memory:", "postgres://u:sec/ret@h/db", "postgres://u:s[sec]@h/db", "bot.db"],
+)
 def test_other_urls_are_refused_without_being_quoted(url):
     with pytest.raises(DatabaseError, match="DATABASE_URL") as refusal:
         parse_address(url)
     assert "sec" not in str(refusal.value)
+
+
+async def test_a_database_that_cannot_be_used_is_found_without_migrating(address):
+    await connected(address, lambda it: it.execute(text("CREATE TABLE campaigns (theirs INTEGER)")))
+    with pytest.raises(DatabaseError, match="Another program"):
+        await stored_revision(address)
+    with pytest.raises(DatabaseError, match="not a writable folder"):
+        await stored_revision(parse_address(f"sqlite:///{__file__}/bot.db"))

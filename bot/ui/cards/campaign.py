@@ -8,7 +8,7 @@ from bot.services.campaigns import Deleted, Doomed, Overview
 from bot.services.characters import spoken
 from bot.services.events import Notice, NoticeKind
 from bot.services.files import Download
-from bot.services.gms import RESCUE_WAIT
+from bot.services.gms import RESCUE_LAPSE, RESCUE_WAIT
 from bot.services.reports import Heading, Record
 from bot.ui.card import Button, Card, Tone, render
 from bot.ui.cards.words import Words, changed, mention, words
@@ -26,19 +26,24 @@ _NOTICES: dict[NoticeKind, tuple[str, str, str]] = {
     ),
     "accepted": ("A new GM", "a GM accepted", "{actor} is now a GM of {campaign}.\n`/help` shows the commands."),
     "declined": ("Declined", "an invitation was declined", "{actor} will not be a GM of {campaign}."),
-    "dismissed": ("A GM has left", "a GM was removed", "{subject} is no longer a GM of {campaign}."),
+    "dismissed": ("Removed", "a GM or an invitation was removed", "{subject} is not a GM of {campaign} from now on."),
     "switched": ("Direct messages", "a GM switched direct messages", "{actor} changed their own switch."),
     "bound": ("A new place", "a place was added", "{campaign} is now played in {place}."),
     "unbound": ("A place was freed", "a place was removed", "{campaign} is no longer bound to {place}."),
     "settings": ("Settings", "the settings changed", "The settings have changed."),
     "rules": ("House rules", "the house rules changed", "Sins keep the chance that they were rolled at."),
-    "imported": ("Imported", "a campaign file was imported", "The campaign was filled from a file."),
+    "imported": (
+        "Imported",
+        "a campaign file was imported",
+        "The campaign now has the name, settings and house rules of the file.",
+    ),
     "rescue": (
         "A manager asks to take over",
         "a manager asked to take over",
         (
             "{actor} asks to become the GM of {campaign}, and see its secrets. "
-            "Unless a GM objects, typing `/campaign rescue` again after {ready} replaces every present GM."
+            "Unless a GM objects, typing `/campaign rescue` again after {ready}, "
+            "and within {lapse} days of then, replaces every present GM."
         ),
     ),
     "objected": ("A GM objects", "a GM objected", "{actor} objected, so {campaign} keeps its GMs."),
@@ -69,6 +74,7 @@ def _notice(event: Notice, record: Record, campaign: Heading) -> Words:
         campaign=bold(campaign.name),
         name=bold(record.name),
         place=_place(event.place, campaign.guild_id),
+        lapse=(RESCUE_LAPSE - RESCUE_WAIT).days,
         ready=f"<t:{int(record.at.timestamp() + RESCUE_WAIT.total_seconds())}:f>",
     )
     return Words(title, summary, [text, *changed(event.changes)], buttons=_NOTICE_BUTTONS.get(event.kind, ()))

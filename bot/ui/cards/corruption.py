@@ -5,6 +5,7 @@ from discord import ButtonStyle
 from bot.services.checks import LATELY, LATELY_CAP
 from bot.services.events import Absolved, Atoned, Checked, Gifted, Recorded, Redeemed, Revealed
 from bot.services.reports import Heading, Record
+from bot.services.souls import sin_name
 from bot.ui.card import Button, Tone
 from bot.ui.cards.path import bar, gift_lines, glimpse_lines, track, working_lines
 from bot.ui.cards.words import Words, channel_link, plural, quote, rolled, words
@@ -62,10 +63,10 @@ def _recorded(event: Recorded, record: Record, _campaign: Heading) -> Words:
 @words.register
 def _atoned(event: Atoned, record: Record, _campaign: Heading) -> Words:
     sin = event.sin
-    details = [f"{bold(record.name)} made {plural(event.added, 'atonement')}.", f"Sin: {escape(sin.deed)}"]
+    details = [f"{bold(record.name)} made {plural(event.added, 'atonement')}.", f"Sin: {escape(sin_name(sin))}"]
     details += [*quote(event.note), bar(sin), *(["The tally is full."] if sin.atoned else [])]
     redeem = [Button("Redeem", "redeem", (record.id,), ButtonStyle.success)] if sin.atoned else []
-    summary = f"atoned, {sin.atonements} of {sin.needed}: {sin.deed}"
+    summary = f"atoned, {sin.atonements} of {sin.needed}: {sin_name(sin)}"
     return Words("Atonement", summary, details, gm_buttons=[*redeem, Button("Undo", "plan", (record.id,))])
 
 
@@ -73,14 +74,14 @@ def _atoned(event: Atoned, record: Record, _campaign: Heading) -> Words:
 def _redeemed(event: Redeemed, record: Record, _campaign: Heading) -> Words:
     attempt, sin = event.attempt, event.attempt.sin
     verdict = "was redeemed" if attempt.redeemed else "was not yet redeemed"
-    details = [f"{bold(record.name)} {verdict}.", f"Sin: {escape(sin.deed)}"]
+    details = [f"{bold(record.name)} {verdict}.", f"Sin: {escape(sin_name(sin))}"]
     details.append(_roll_line(attempt.check) if attempt.check else "No roll: an automatic sin needs only its tally.")
     if not attempt.redeemed:
         details += ["One more atonement is needed before the next try.", bar(sin)]
     details += ["", track(event.stage), *([gift_lines("The gift that leaves", event.lost)] if event.lost else [])]
     return Words(
         "Redeemed" if attempt.redeemed else "Not yet redeemed",
-        f"{verdict} ({_against(attempt.check) if attempt.check else 'no roll'}): {sin.deed}",
+        f"{verdict} ({_against(attempt.check) if attempt.check else 'no roll'}): {sin_name(sin)}",
         details,
         Tone.GOOD if attempt.redeemed else Tone.DARK,
         gm_buttons=_buttons(record),
@@ -89,9 +90,9 @@ def _redeemed(event: Redeemed, record: Record, _campaign: Heading) -> Words:
 
 @words.register
 def _absolved(event: Absolved, record: Record, _campaign: Heading) -> Words:
-    details = [f"{bold(record.name)} was absolved.", f"Sin: {escape(event.sin.deed)}", "", track(event.stage)]
+    details = [f"{bold(record.name)} was absolved.", f"Sin: {escape(sin_name(event.sin))}", "", track(event.stage)]
     details.append(gift_lines("The gift that leaves", event.lost))
-    return Words("Absolved", f"was absolved: {event.sin.deed}", details, Tone.GOOD, gm_buttons=_buttons(record))
+    return Words("Absolved", f"was absolved: {sin_name(event.sin)}", details, Tone.GOOD, gm_buttons=_buttons(record))
 
 
 @words.register

@@ -27,8 +27,8 @@ def _line(record: Record) -> str:
 @render.register
 def _report(report: Report) -> Card:
     records = [record for record in report.records if not isinstance(record.event, Rolled)] or list(report.records)
-    if isinstance(records[0].event, Rested):
-        records = records[:1]  # The others are there to be undone one by one.
+    if isinstance(records[0].event, Rested):  # Each character's own entry is there to be undone.
+        records = records[:1]
     told = [words(record.event, record, report.campaign) for record in records]
     main, last = told[-1], records[-1]
     blocks = [*main.lead, *(line for each in told for line in each.details)]

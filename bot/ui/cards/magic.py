@@ -5,7 +5,7 @@ from discord import ButtonStyle
 from bot.services.events import Asked, Exposed, Rested, Retained, Rolled, Saved, Sensed, Told
 from bot.services.reports import Heading, Record
 from bot.services.retention import Remaining
-from bot.services.sensing import OwnRolls, Waiting, earned
+from bot.services.sensing import OwnRolls, Progress, earned
 from bot.ui.card import Button, Card, Tone, render
 from bot.ui.cards.words import Words, plural, quote, rolled, words
 from bot.ui.escaping import bold, escape
@@ -63,13 +63,19 @@ def _own_rolls(own: OwnRolls) -> Card:
 
 
 @render.register
-def _waiting(waiting: Waiting) -> Card:
-    if not waiting.names:
-        return Card("A roll is asked for", ["Everyone has rolled. The results are in `/campaign history`."])
-    more = f" and {len(waiting.names) - NAMES_SHOWN} more" if len(waiting.names) > NAMES_SHOWN else ""
-    blocks = [f"Still to roll: {', '.join(map(bold, waiting.names[:NAMES_SHOWN]))}{more}."]
-    blocks.append("Players see only their own number. You get each result by direct message.")
-    return Card("A roll is asked for", blocks, buttons=[Button("Roll for the rest", "rest", (waiting.offer_id,))])
+def _progress(progress: Progress) -> Card:
+    waiting, results, about = progress.waiting, progress.results, (progress.offer_id,)
+    more = f" and {len(waiting) - NAMES_SHOWN} more" if len(waiting) > NAMES_SHOWN else ""
+    names = ", ".join(map(bold, waiting[:NAMES_SHOWN]))
+    blocks = [
+        f"Still to roll: {names}{more}. Players see only their own number." if waiting else "Everyone has rolled."
+    ]
+    told = [words(record.event, record, results.campaign) for record in results.records]
+    blocks += [line for each in told for line in each.details]
+    buttons = [Button("Refresh", "asked", about), Button("Roll for the rest", "rest", about)] if waiting else []
+    buttons += [Button("Tell", "tell", about, ButtonStyle.primary)] if any(each.gm_buttons for each in told) else []
+    # Two actions for one use case, because the ids in a message must differ.
+    return Card("A roll is asked for", blocks, buttons=buttons, again=Button("", "results", about))
 
 
 @words.register

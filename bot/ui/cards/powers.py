@@ -11,6 +11,7 @@ from bot.ui.card import Button, Card, Tone, render
 from bot.ui.cards.path import bar, gift_lines, gifts_by_stage, glimpse_lines, short_track, track, working_lines
 from bot.ui.cards.words import page_title, plural, quote, turners
 from bot.ui.escaping import bold, escape
+from rules.corruption import LAST_STAGE
 
 NOTHING_TOLD = "Nothing has been revealed."
 NOBODY = "Nobody is here yet. `/character create` adds a character."
@@ -44,7 +45,7 @@ def _standing(standing: Standing) -> Card:
     path = standing.path
     blocks = [bold(standing.name), track(path.stage), _told(standing)]
     for number, sin in enumerate(path.sins, 1):
-        ready = ["Ready for `/powers redeem`."] if sin.atoned else []
+        ready = ["Ready for `/powers redeem`."] if sin.atoned and path.stage < LAST_STAGE else []
         heading = f"\n**Sin {number}**, {sin.chance}%: {escape(sin.deed)}"
         blocks.append("\n".join([heading, *quote(sin.note), bar(sin), *ready]))
     blocks += gifts_by_stage(path.gifts)
@@ -65,7 +66,7 @@ def _board(board: Board) -> Card:
         marks = ["NPC"] if it.npc else []
         if not it.npc and it.path.stage != (it.told.stage if it.told else 0):
             marks.append("not revealed")
-        if ready := sum(sin.atoned for sin in it.path.sins):
+        if it.path.stage < LAST_STAGE and (ready := sum(sin.atoned for sin in it.path.sins)):
             marks.append(f"{plural(ready, 'sin')} to redeem")
         blocks.append(f"{' · '.join([bold(it.name), *marks])}\n{short_track(it.path.stage)}")
     return Card(page_title("The party", board.page), blocks or [NOBODY], buttons=turners(board.page, "board"))
@@ -75,7 +76,12 @@ def _board(board: Board) -> Card:
 def _known(known: Known) -> Card:
     lines = [*glimpse_lines(known.glimpse), "\nThis is how it stood when last revealed."] if known.glimpse else []
     again = Button("", "status", (known.character_id,))
-    return Card("What you know", [bold(known.name), *(lines or [NOTHING_TOLD])], again=again)
+    return Card(
+        "What you know",
+        [bold(known.name), *(lines or [NOTHING_TOLD])],
+        buttons=[Button("The party", "board", (0,))],
+        again=again,
+    )
 
 
 @render.register
