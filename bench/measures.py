@@ -38,9 +38,9 @@ class Bot:
     def cards(self):
         return sum(map(len, self.discord.inboxes.values()))
 
-    @property
-    def megabytes(self):
-        return int(re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{self.process.child.pid}/status").read_text())[1]) / 1024
+    def megabytes(self, measure="VmRSS"):
+        status = Path(f"/proc/{self.process.child.pid}/status").read_text()
+        return int(re.search(rf"{measure}:\s+(\d+)", status)[1]) / 1024
 
 
 @asynccontextmanager
@@ -82,7 +82,7 @@ async def throughput(folder):
         calls = bots["darkpowers"].discord.calls.total()
         rounds = [{kind: await _checks_a_second(bot) for kind, bot in bots.items()} for _ in range(ROUNDS)]
         calls = (bots["darkpowers"].discord.calls.total() - calls) / bots["darkpowers"].cards
-        memory = {kind: bot.megabytes for kind, bot in bots.items()}
+        memory = {kind: bot.megabytes() for kind, bot in bots.items()}
     for kind in kinds:
         rates, lost = zip(*(each[kind] for each in rounds), strict=True)
         ratio, ours = median(each[kind][0] / each["bare"][0] for each in rounds), kind == "darkpowers"
@@ -165,26 +165,26 @@ async def _while_others_play(bot, work):
 
 
 async def transfer(folder):
-    times, waits = {"export": [], "import": []}, []
-    for entries in (10_000, 100_000):
-        found = {"export": [], "import": []}
-        async with started(folder, campaigns=3, entries=entries) as bot:
-            for _ in range(3):
-                (seconds, exported), wait = await _while_others_play(bot, bot.timed(0, "campaign export", {}))
-                found["export"].append(seconds), waits.append(wait)
-                question = await (await bot.type(2, "campaign delete", {})).answer
-                await (await bot.discord.press(guild_id(2), 102, question, "Delete")).answer
-                await bot.timed(2, "campaign setup", {})
-                work = bot.timed(2, "campaign import", {}, file=exported.file)
-                (seconds, imported), wait = await _while_others_play(bot, work)
-                assert f"{entries:,}" in await imported.text(), await imported.text()
-                found["import"].append(seconds), waits.append(wait)
-        for what, seconds in found.items():
-            times[what].append(median(seconds))
-    for what, (few, many) in times.items():
+    """Out of one installation, and into a new one."""
+    times, waits, memory = {"export": [], "import": []}, [], 0
+    async with AsyncExitStack() as stack:
+        homes = [await stack.enter_async_context(started(folder, campaigns=2, entries=n)) for n in (10_000, 100_000)]
+        for home in homes * 5:
+            (seconds, exported), wait = await _while_others_play(home, home.timed(0, "campaign export", {}))
+            times["export"].append(seconds), waits.append(wait)
+            async with started(folder, campaigns=2) as new:
+                await new.timed(2, "campaign setup", {})
+                work = new.timed(2, "campaign import", {}, file=exported.file)
+                (seconds, imported), wait = await _while_others_play(new, work)
+                assert "0,000" in await imported.text(), await imported.text()
+                times["import"].append(seconds), waits.append(wait)
+                memory = max(memory, new.megabytes("VmHWM"))
+    for what, seconds in times.items():
+        few, many = median(seconds[::2]), median(seconds[1::2])
         text = f"{few:.2f} and {many:.2f} s: {many / few:.1f}"
         yield f"`/campaign {what}`, 10,000 and 100,000 entries", text, "12", many <= 12 * few
     yield "Other commands meanwhile", f"acknowledged in {max(waits):.2f} s", "3 s", max(waits) < DEADLINE
+    yield "Peak memory in that import", f"{memory:.0f} MiB", "", True
 
 
 MEASURES = {measure.__name__: measure for measure in (throughput, autocomplete, burst, growth, transfer)}

@@ -4,14 +4,15 @@ import gzip
 import io
 import re
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
+from functools import cache
 from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Raw, Struct
 
-from bot.db.columns import pack
 from bot.db.models import Track
 from bot.services import acts
 from bot.services.characters import CHARACTER_LIMIT, require_numbers
@@ -101,14 +102,34 @@ class File(Struct):
 
 @dataclass(frozen=True)
 class Contents:
-    """A file that passed every check, as rows with fresh ids."""
+    """A file that passed every check. Its characters have fresh ids."""
 
     name: str
     options: Options
     house_rules: HouseRules
     characters: list[Row]
     souls: list[Row]
-    entries: list[Row]
+    entries: list[FileEntry]
+
+    def entry_rows(self) -> Iterator[Row]:
+        """One at a time: all at once they would take several times the file's size."""
+        batch = new_id()
+        for index, entry in enumerate(self.entries):
+            yield {
+                "id": new_id(),
+                "batch": f"{batch}:{index:06}",
+                "character_id": None if entry.character is None else self.characters[entry.character]["id"],
+                "name": entry.name,
+                "at": entry.at,
+                "channel_id": _snowflake(entry.channel),
+                "actor_id": _snowflake(entry.actor),
+                "subject_id": _snowflake(entry.subject),
+                "reader": _snowflake(entry.reader),
+                "event": str(entry.event, "utf-8"),
+                "track": entry.track,
+                "before": None if bytes(entry.before) == b"null" else str(entry.before, "utf-8"),
+                "undone": entry.undone,
+            }
 
 
 def require_size(size: int) -> None:
@@ -145,7 +166,7 @@ def _contents(file: File) -> Contents:
         raise RefusedError(f"A campaign holds at most {CHARACTER_LIMIT:,} players' characters, and as many NPCs.")
     if len(file.entries) > ENTRY_LIMIT:
         raise RefusedError(f"A campaign file may have {ENTRY_LIMIT:,} entries.")
-    characters, souls, entries = [], [], []
+    characters, souls = [], []
     where = "house_rules"
     try:
         rules = _checked(file.house_rules, HouseRules)
@@ -162,10 +183,10 @@ def _contents(file: File) -> Contents:
             raise RuleError("Two have the same name.")
         for index, entry in enumerate(file.entries):
             where = f"entry {index + 1}"
-            entries.append(_entry(entry, characters))
+            _check_entry(entry, len(characters))
         where = "name"
-        return Contents(_name(file.name), file.options, rules, characters, souls, entries)
-    except (RuleError, msgspec.ValidationError, UnicodeError, OverflowError) as fault:
+        return Contents(_name(file.name), file.options, rules, characters, souls, file.entries)
+    except (RuleError, msgspec.DecodeError, RecursionError, UnicodeError, OverflowError) as fault:
         raise _damaged(where, fault) from None
 
 
@@ -192,36 +213,22 @@ _TRACKED: dict[Track | None, tuple[type, ...]] = {
 _SECRET = (*_TRACKED["corruption"], Sensed, Exposed)
 
 
-def _entry(entry: FileEntry, characters: list[Row]) -> Row:
+def _check_entry(entry: FileEntry, character_count: int) -> None:
     event = _checked(entry.event, Event)
-    if entry.character is not None and entry.character >= len(characters):
+    if entry.character is not None and entry.character >= character_count:
         raise RuleError("Its character is not in the file.")
     undoable = entry.track in _TRACKED and not entry.undone
     if undoable and (entry.character is None or not isinstance(event, _TRACKED[entry.track])):
         raise RuleError("Its event does not belong on its track.")
     if isinstance(event, _SECRET) and (entry.reader is not None or entry.character is None):
         raise RuleError("A hidden event needs a character, and can have no reader.")
-    before = None
-    if bytes(entry.before) != b"null":
-        before = _checked(entry.before, Spells) if entry.track == "spells" else _path(entry.before)
     if not 2000 <= entry.at.year <= 3000:
         raise RuleError("Its date is not between the years 2000 and 3000.")
-    entry_id = new_id()
-    return {
-        "id": entry_id,
-        "batch": entry_id,
-        "character_id": None if entry.character is None else characters[entry.character]["id"],
-        "name": entry.name and _name(entry.name),
-        "at": entry.at.astimezone(UTC),
-        "channel_id": _snowflake(entry.channel),
-        "actor_id": _snowflake(entry.actor),
-        "subject_id": _snowflake(entry.subject),
-        "reader": _snowflake(entry.reader),
-        "event": pack(event),
-        "track": entry.track,
-        "before": before and pack(before),
-        "undone": entry.undone,
-    }
+    if bytes(entry.before) != b"null":
+        _checked(entry.before, Spells) if entry.track == "spells" else _path(entry.before)
+    _name(entry.name or "")
+    for text in (entry.channel, entry.actor, entry.subject, entry.reader):
+        _snowflake(text)
 
 
 def _path(raw: Raw) -> Path:
@@ -247,9 +254,12 @@ def _snowflake(text: str | None) -> int | None:
 def _checked(raw: Raw, shape: Any) -> Any:
     if len(raw) > PART_LIMIT:
         raise RuleError("It is far too large.")
-    value = msgspec.json.decode(raw, type=shape)
+    value = _decoder(shape).decode(str(raw, "utf-8"))
     _require_modest(msgspec.to_builtins(value))
     return value
+
+
+_decoder = cache(msgspec.json.Decoder)
 
 
 def _require_modest(value: object) -> None:

@@ -3,7 +3,7 @@
 import gzip
 import io
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 import msgspec
@@ -36,7 +36,7 @@ from rules.corruption import Path
 
 TOO_LARGE = "This campaign is too large for one file. Ask the bot's host for a backup."
 CHUNK = 500
-"""Rows fetched at a time. Other commands get their turn between chunks."""
+"""Rows held in memory at a time."""
 
 
 def export() -> Job[Download]:
@@ -60,12 +60,12 @@ def fill(seat: Seat, contents: Contents) -> Report:
     campaign, connection = seat.campaign, seat.session.connection()
     campaign.name, campaign.options, campaign.house_rules = contents.name, contents.options, contents.house_rules
     for statement, rows in (
-        (insert(Character).values(campaign_id=campaign.id), contents.characters),
-        (insert(Soul), contents.souls),
-        (insert(Entry).values(campaign_id=campaign.id).inline(), contents.entries),
+        (insert(Character).values(campaign_id=campaign.id), iter(contents.characters)),
+        (insert(Soul), iter(contents.souls)),
+        (insert(Entry).values(campaign_id=campaign.id).inline(), contents.entry_rows()),
     ):
-        for start in range(0, len(rows), CHUNK):
-            connection.execute(statement, rows[start : start + CHUNK])
+        while chunk := list(islice(rows, CHUNK)):
+            connection.execute(statement, chunk)
     counts = {"Characters": len(contents.characters), "Entries": len(contents.entries)}
     seat.journal(Notice("imported", tuple(Change(what, "0", f"{count:,}") for what, count in counts.items())))
     return seat.report()
