@@ -16,7 +16,7 @@ from tests.standin.server import stand_in
 CHECK = ("powers check", {"character": "Mara", "act": "lying:innocent", "roll": 50})  # Entered, so that no path ends.
 EVERYDAY = [CHECK, ("powers status", {}), ("retain remaining", {}), ("campaign history", {})]
 DEADLINE = 3
-ROUNDS, SECONDS = 15, 2
+ROUNDS, SECONDS = 31, 1
 files = count()
 
 

@@ -72,7 +72,6 @@ async def _serve(bot: DarkPowers, token: str) -> None:
     # What is loaded by now lives for good, and the collector would walk all of it several times a second under load.
     gc.collect()
     gc.freeze()
-    gc.set_threshold(5000)
     await bot.connect()
 
 

@@ -1,5 +1,6 @@
 """Reading and writing, the same on SQLite and PostgreSQL."""
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TypeVar
@@ -38,7 +39,7 @@ def _faults() -> Iterator[None]:
         yield
     except (exc.IntegrityError, exc.ProgrammingError):
         raise  # Our mistake, not the database's trouble.
-    except (exc.DBAPIError, exc.TimeoutError, OSError) as error:
+    except (exc.DBAPIError, sqlite3.OperationalError, exc.TimeoutError, OSError) as error:
         # Only the fault's name: a driver's message may quote what was being stored.
         cause = getattr(error, "orig", error)
         name = getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None) or type(cause).__name__

@@ -81,15 +81,16 @@ class SQLite:
 
 def _attempt(connection: Connection, work: Work[T]) -> T | Exception:
     """A refusal takes back its own changes. A failed statement may have ended the transaction, so it fails them all."""
-    connection.exec_driver_sql("SAVEPOINT work")
+    execute = connection.connection.cursor().execute
+    execute("SAVEPOINT work")
     try:
         outcome: T | Exception = apply(connection, work)
     except Exception as error:
         if isinstance(error, exc.DBAPIError) or not connection.in_transaction():
             raise
-        connection.exec_driver_sql("ROLLBACK TO work")
+        execute("ROLLBACK TO work")
         outcome = error
-    connection.exec_driver_sql("RELEASE work")
+    execute("RELEASE work")
     return outcome
 
 

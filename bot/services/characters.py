@@ -21,7 +21,7 @@ CHARACTER_LIMIT = 5000
 CASTER_LEVELS = (0, 40)
 SAVE_NUMBERS = (1, 30)
 
-_FIELDS = {"name": "Name", "power": "Power", "caster_level": "Caster level", "save": "Save", "accustomed": "Accustomed"}
+_LABELS = {"name": "Name", "power": "Power", "caster_level": "Caster level", "save": "Save", "accustomed": "Accustomed"}
 
 
 @dataclass(frozen=True)
@@ -132,7 +132,7 @@ def edit(seat: Seat, name: str | None, wanted: Edit, player_id: int | None) -> R
     changes = []
     for field, new in values.items():
         if new is not None and new != (old := getattr(character, field)):
-            changes.append(Change(_FIELDS[field], spoken(old), spoken(new)))
+            changes.append(Change(_LABELS[field], spoken(old), spoken(new)))
             setattr(character, field, new)
     character.key = fold(character.name)
     # An NPC's old values stay hidden even as it is handed over.
@@ -213,5 +213,5 @@ def _hand_over(seat: Seat, character: Character, player_id: int) -> None:
 
 
 def _sheet(seat: Seat, character: Character) -> Sheet:
-    stored = {field.name: getattr(character, field.name) for field in fields(Sheet)[:-1]}
+    stored = {field.name: getattr(character, field.name) for field in fields(Sheet) if field.name != "save_modifier"}
     return Sheet(**stored, save_modifier=seat.campaign.options.save_bands.modifier(character.power))

@@ -97,7 +97,6 @@ class Outcome(Generic[T_co]):
     recorded: bool = False
     newcomer: bool = False
     rescue_pending: bool = False
-    """The caller is a GM, and a manager has asked to take the campaign over."""
 
 
 @dataclass(frozen=True)
@@ -129,19 +128,20 @@ class Game:
         return (await self.database.read(partial(self._read, caller, job, dice))).result
 
     def _read(self, caller: Caller, job: Job[T], dice: Dice, session: Session) -> Outcome[T]:
-        visit = Visit(session, caller, dice, self.clock(), job.once or f"i{caller.interaction_id}")
-        result = job.work(visit)
-        if not (seat := visit.seat):
+        result, seat = self._visit(caller, job, dice, session)
+        if not seat:
             return Outcome(result)
-        outcome = Outcome(result, seat.heading, newcomer=seat.is_newcomer)
-        return replace(outcome, rescue_pending=seat.is_gm and seat.campaign.rescue_by is not None)
+        return Outcome(result, seat.heading, newcomer=seat.is_newcomer, rescue_pending=seat.faces_rescue)
 
     def _write(self, caller: Caller, job: Job[T], session: Session) -> Outcome[T]:
         if caller.guild_id and not job.locks_itself:
             lock_server(session, caller.guild_id)
-        visit = Visit(session, caller, self.dice, self.clock(), job.once or f"i{caller.interaction_id}")
-        result = job.work(visit)
-        if not (seat := visit.seat):
+        result, seat = self._visit(caller, job, self.dice, session)
+        if not seat:
             return Outcome(result, recorded=True)
-        pending = seat.is_gm and seat.campaign.rescue_by is not None
-        return Outcome(result, seat.heading, seat.save(self.holder), bool(seat.records), rescue_pending=pending)
+        letters = seat.save(self.holder)
+        return Outcome(result, seat.heading, letters, recorded=bool(seat.records), rescue_pending=seat.faces_rescue)
+
+    def _visit(self, caller: Caller, job: Job[T], dice: Dice, session: Session) -> tuple[T, Seat | None]:
+        visit = Visit(session, caller, dice, self.clock(), job.once or f"i{caller.interaction_id}")
+        return job.work(visit), visit.seat

@@ -86,6 +86,10 @@ class Seat:
     def is_newcomer(self) -> bool:
         return self.user_id not in self.members or not self.members[self.user_id].used_bot
 
+    @property
+    def faces_rescue(self) -> bool:
+        return self.is_gm and self.campaign.rescue_by is not None
+
     def require_gm(self, what: str = "do that") -> None:
         if not self.is_gm:
             raise RefusedError(f"Only a GM of {{}} can {what}. `/help` shows what a player can do.", self.campaign.name)
@@ -208,19 +212,19 @@ def batch_records(session: Session, campaign_id: str, batch: str) -> list[Record
 _ADD_ENTRY = insert(Entry).inline()
 _ADD_POST = insert(Post).inline()
 _SEATED = and_(Member.campaign_id == Campaign.id, or_(Member.role == "gm", Member.user_id == bindparam("user")))
-_SEAT = (
-    select(Campaign, Member, exists().where(Entry.batch == bindparam("batch")))
-    .select_from(Campaign)
-    .outerjoin(Member, _SEATED)
-    .where(Campaign.guild_id == bindparam("guild"))
-)
 _NEAREST = [
     select(Place.campaign_id)
-    .where(Place.guild_id == bindparam("guild"), Place.place_id == bindparam(f"place{index}"))
+    .filter_by(guild_id=bindparam("guild"), place_id=bindparam(f"place{index}"))
     .scalar_subquery()
     for index in range(3)
 ]
-_FIND_SEAT = _SEAT.where(Campaign.id == func.coalesce(bindparam("campaign", type_=Text), *_NEAREST))
+_FIND_SEAT = (
+    select(Campaign, Member, exists().where(Entry.batch == bindparam("batch")))
+    .select_from(Campaign)
+    .outerjoin(Member, _SEATED)
+    .where(Campaign.id == func.coalesce(bindparam("campaign", type_=Text), *_NEAREST))
+    .where(Campaign.guild_id == bindparam("guild"))
+)
 
 
 def _find_seat(visit: Visit) -> Seat:

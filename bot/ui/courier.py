@@ -12,7 +12,8 @@ from bot.services import outbox
 from bot.services.jobs import Game, UnavailableError, UnconfirmedError
 from bot.services.outbox import Receipt
 from bot.services.reports import Letter
-from bot.ui.card import message, render
+from bot.ui.card import message
+from bot.ui.cards import render
 
 log = logging.getLogger(__name__)
 

@@ -13,14 +13,12 @@ from bot.services.errors import RefusedError
 from bot.services.jobs import Job, Outcome
 from bot.services.reports import Letter, Report
 from bot.services.seat import Caller
-from bot.ui import cards
-from bot.ui.card import Card, Tone, message, render
+from bot.ui.card import Card, message
+from bot.ui.cards import render
 from bot.ui.courier import Delivery
 from bot.ui.errors import DISCORD_FAULTS, explain, fault_name
 from bot.ui.host import Interaction, caller_of
 from bot.ui.notices import notices
-
-__all__ = ["Reply", "cards", "respond"]
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -137,7 +135,7 @@ class Reply:
     async def _aside(self, parts: dict[str, Any]) -> None:
         if self._public:
             # The first follow-up would take the public placeholder's place, whatever its flag, so fill that first.
-            await self._interaction.edit_original_response(**message(Card("Answered in private", [], Tone.PLAIN)))
+            await self._interaction.edit_original_response(**message(Card("Answered in private", [])))
         await self._interaction.followup.send(ephemeral=True, **{key: it for key, it in parts.items() if it})
 
 
