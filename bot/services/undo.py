@@ -87,7 +87,7 @@ def undo(seat: Seat, entry_id: str) -> Report | Overtaken:
 
 
 def _plan(seat: Seat, entry: Entry) -> Plan | Overtaken:
-    if entry.track not in TRACKS or entry.track is None:
+    if entry.track not in TRACKS:
         raise RefusedError("Only checks, sins, gifts and retained spells can be undone.")
     if entry.undone:
         raise RefusedError("That entry is undone already. `/campaign undo` goes further back.")

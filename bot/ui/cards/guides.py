@@ -50,8 +50,8 @@ POLICY = f"""\
 - your role in each campaign, and your characters
 - the rolls, notes and settings of each campaign, with when, where and by whom they were made
 
-It does not read your messages. A campaign's GMs can see and export its data, and the bot's host holds the database. \
-A server's data is deleted {GRACE.days} days after it removes the bot. For anything else, ask the host.
+It keeps nothing that you write in chat. A campaign's GMs can see and export its data, and the bot's host holds the \
+database. A server's data is deleted {GRACE.days} days after it removes the bot. For anything else, ask the host.
 
 **Forget me** removes your id from every campaign, in every server."""
 
