@@ -23,8 +23,8 @@ discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 class Seen:
     """A message as a person reads it. Making one checks it against Discord's limits."""
 
-    def __init__(self, message, result=None):
-        self.message, self.result, self.private = message, result, message.flags.ephemeral
+    def __init__(self, message):
+        self.message, self.private = message, message.flags.ephemeral
         embeds = message.embeds
         self.title = embeds[0].title if embeds else ""
         self.raw = "\n".join([message.content, *(f"{it.title}\n{it.description or ''}" for it in embeds)]).strip()
@@ -90,7 +90,7 @@ class Person:
 
     def _answer(self, result):
         assert result.acknowledged
-        return Seen((result.followups or [result.response])[-1].message, result)
+        return Seen((result.followups or [result.response])[-1].message)
 
 
 class Table:

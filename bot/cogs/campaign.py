@@ -8,7 +8,7 @@ from discord import app_commands
 from discord.app_commands import AppCommandChannel, Range
 from discord.ext import commands
 
-from bot.cogs.options import Lookup, Name, person
+from bot.cogs.options import CombineOption, Lookup, Name, person
 from bot.services import campaign_file, campaigns, gms, history, places, transfer, undo
 from bot.ui import autocomplete
 from bot.ui.host import Interaction, nesting
@@ -93,7 +93,7 @@ class Campaign(commands.GroupCog, name="campaign", description="The campaign, it
         self,
         interaction: Interaction,
         power_die: Literal["d20", "3d6"] | None = None,
-        combine: Literal["highest", "sum"] | None = None,
+        combine: CombineOption | None = None,
         save_bands: Literal["Swords & Wizardry", "B/X"] | None = None,
         min_power: Range[int, 0, 25] | None = None,
         graded_sensing: bool | None = None,

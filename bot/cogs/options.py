@@ -1,5 +1,7 @@
 """Option types that several commands share."""
 
+from typing import Literal
+
 import discord
 from discord.app_commands import Range
 
@@ -11,6 +13,7 @@ Name = Range[str, 1, NAME_LIMIT]
 Note = Range[str, 1, NOTE_LIMIT]
 Lookup = Range[str, 1, 250]
 """A name, a suggestion's label, or a few words."""
+CombineOption = Literal["highest", "sum"]
 Chance = Range[int, 0, 100]
 D100 = Range[int, 1, 100]
 D20 = Range[int, 1, 20]

@@ -7,7 +7,7 @@ from discord import app_commands
 from discord.app_commands import Choice, Range
 from discord.ext import commands
 
-from bot.cogs.options import D100, Chance, Lookup, Note
+from bot.cogs.options import D100, Chance, CombineOption, Lookup, Note
 from bot.services import checks, gifts, redemption, reveals, status
 from bot.services.checks import Account
 from bot.ui import autocomplete
@@ -17,7 +17,6 @@ from bot.ui.replies import Reply, respond
 from rules.chance import Combine
 
 T = TypeVar("T")
-CombineOption = Literal["highest", "sum"]
 
 MOTIVES = {"Vile: ×2": 2.0, "Base: ×1.5": 1.5, "Well meant: ×0.75": 0.75, "Selfless: ×0.5": 0.5}
 INNOCENTS = {"It may corrupt one: ×1.5": 1.5, "It surely will: ×2": 2.0}

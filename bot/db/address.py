@@ -8,12 +8,16 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from sqlalchemy import URL
+from sqlalchemy import URL, Engine, create_engine
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 LOCK_WAIT_SECONDS = 5
 ANSWER_SECONDS = 30
 
+_SQLITE_OPTIONS: dict[str, Any] = {
+    "connect_args": {"timeout": LOCK_WAIT_SECONDS, "isolation_level": None},
+    "hide_parameters": True,
+}
 # Options for other clients, which asyncpg would pass to the server as unknown settings.
 _FOREIGN_OPTIONS = {"channel_binding", "connect_timeout", "pgbouncer"}
 
@@ -29,12 +33,11 @@ class SQLiteFile:
     def __str__(self) -> str:
         return f"SQLite file {self.path}"
 
-    def url(self, driver: str) -> URL:
-        return URL.create(f"sqlite+{driver}", database=str(self.path))
+    def engine(self) -> AsyncEngine:
+        return create_async_engine(URL.create("sqlite+aiosqlite", database=str(self.path)), **_SQLITE_OPTIONS)
 
-    def engine(self, **options: Any) -> AsyncEngine:
-        arguments = {"timeout": LOCK_WAIT_SECONDS, "isolation_level": None}
-        return create_async_engine(self.url("aiosqlite"), connect_args=arguments, hide_parameters=True, **options)
+    def thread_engine(self) -> Engine:
+        return create_engine(URL.create("sqlite", database=str(self.path)), **_SQLITE_OPTIONS)
 
 
 @dataclass(frozen=True, repr=False)

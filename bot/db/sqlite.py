@@ -4,9 +4,9 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Engine, create_engine, event, exc
+from sqlalchemy import Connection, Engine, event, exc
 
-from bot.db.address import LOCK_WAIT_SECONDS, SQLiteFile
+from bot.db.address import SQLiteFile
 from bot.db.transactions import Work, apply, commit, look
 
 T = TypeVar("T")
@@ -95,8 +95,7 @@ def _attempt(connection: Connection, work: Work[T]) -> T | Exception:
 
 
 def _engine(address: SQLiteFile, *pragmas: str) -> Engine:
-    arguments = {"timeout": LOCK_WAIT_SECONDS, "isolation_level": None}
-    engine = create_engine(address.url("pysqlite"), connect_args=arguments, hide_parameters=True)
+    engine = address.thread_engine()
 
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _record: object) -> None:

@@ -63,7 +63,8 @@ def named(acts: Mapping[str, Act], text: str) -> Act | None:
     """The act whose key, label or suggestion this is."""
     if text in acts:
         return acts[text]
-    for folded in (fold(text), _CHANCE_SUFFIX.sub("", fold(text))):
+    typed = fold(text)
+    for folded in dict.fromkeys((typed, _CHANCE_SUFFIX.sub("", typed))):
         for act in acts.values():
             if folded in _spellings(act.key, act.label):
                 return act

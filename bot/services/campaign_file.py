@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
+from types import UnionType
 from typing import Annotated, Any
 
 import msgspec
@@ -17,20 +18,7 @@ from bot.db.models import Track
 from bot.services import acts
 from bot.services.characters import CHARACTER_LIMIT, require_numbers
 from bot.services.errors import RefusedError
-from bot.services.events import (
-    Absolved,
-    Atoned,
-    Checked,
-    DiscordId,
-    Event,
-    Exposed,
-    Gifted,
-    Recorded,
-    Redeemed,
-    Rested,
-    Retained,
-    Sensed,
-)
+from bot.services.events import DiscordId, Event, Exposed, OnCorruptionTrack, OnSpellsTrack, Sensed
 from bot.services.house_rules import OWN_ACT_LIMIT
 from bot.services.seat import new_id
 from bot.services.texts import NAME_LIMIT, NOTE_LIMIT, fold, tidy
@@ -206,11 +194,8 @@ def _character(sheet: FileCharacter) -> Row:
     }
 
 
-_TRACKED: dict[Track | None, tuple[type, ...]] = {
-    "corruption": (Checked, Recorded, Atoned, Redeemed, Absolved, Gifted),
-    "spells": (Retained, Rested),
-}
-_SECRET = (*_TRACKED["corruption"], Sensed, Exposed)
+_TRACKED: dict[Track | None, UnionType] = {"corruption": OnCorruptionTrack, "spells": OnSpellsTrack}
+_SECRET = OnCorruptionTrack | Sensed | Exposed
 
 
 def _check_entry(entry: FileEntry, character_count: int) -> None:
@@ -225,7 +210,10 @@ def _check_entry(entry: FileEntry, character_count: int) -> None:
     if not 2000 <= entry.at.year <= 3000:
         raise RuleError("Its date is not between the years 2000 and 3000.")
     if bytes(entry.before) != b"null":
-        _checked(entry.before, Spells) if entry.track == "spells" else _path(entry.before)
+        if entry.track == "spells":
+            _checked(entry.before, Spells)
+        else:
+            _path(entry.before)
     _name(entry.name or "")
     for text in (entry.channel, entry.actor, entry.subject, entry.reader):
         _snowflake(text)

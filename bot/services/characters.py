@@ -98,7 +98,7 @@ def show(seat: Seat, name: str | None) -> Sheet:
 @query(gm=False)
 def show_all(seat: Seat, number: int | str = 0) -> SheetList:
     page = page_of_characters(seat, number, roster.visible(seat))
-    return SheetList(Page(tuple(_sheet(seat, it) for it in page.items), page.number, page.count))
+    return SheetList(page.map(lambda it: _sheet(seat, it)))
 
 
 @command(gm=False)

@@ -161,7 +161,9 @@ class Notice(Tagged, frozen=True):
     place: DiscordId | None = None
 
 
-Undoable = Checked | Recorded | Atoned | Redeemed | Absolved | Gifted | Retained | Rested
+OnCorruptionTrack = Checked | Recorded | Atoned | Redeemed | Absolved | Gifted
+OnSpellsTrack = Retained | Rested
+Undoable = OnCorruptionTrack | OnSpellsTrack
 
 
 class Undone(Tagged, frozen=True):

@@ -6,6 +6,7 @@ from sqlalchemy import func, select
 
 from bot.db.models import Member, Post
 from bot.services.campaigns import Overview, overview
+from bot.services.characters import spoken
 from bot.services.errors import RefusedError
 from bot.services.events import Change, Notice
 from bot.services.jobs import command
@@ -26,7 +27,7 @@ def manage(seat: Seat, add_id: int | None, remove_id: int | None, *, messages: b
     me = seat.members[seat.user_id]
     if messages is not None and messages != me.wants_messages:
         me.wants_messages = messages
-        seat.journal(Notice("switched", (Change("direct_messages", *(("no", "yes") if messages else ("yes", "no"))),)))
+        seat.journal(Notice("switched", (Change("direct_messages", spoken(not messages), spoken(messages)),)))
     if remove_id:
         member = seat.member(remove_id)
         if not member or member.role == "player":

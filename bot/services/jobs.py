@@ -24,6 +24,8 @@ P = ParamSpec("P")
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
+_THROWAWAY_DICE = RandomDice(Random(0))  # noqa: S311
+
 
 @dataclass(frozen=True)
 class Job(Generic[T_co]):
@@ -115,7 +117,7 @@ class Game:
         if job.writes:
             return await self.database.write(partial(self._write, caller, job))
         async with self.heavy_work if job.heavy else nullcontext():
-            outcome = await self.database.read(partial(self._read, caller, job, self.dice))
+            outcome = await self.database.read(partial(self._read, caller, job))
         if outcome.newcomer:
             # The answer matters more than remembering who asked, which their next command will do.
             with suppress(UnavailableError, UnconfirmedError, NoCampaignError):
@@ -124,11 +126,10 @@ class Game:
 
     async def peek(self, caller: Caller, job: Job[T]) -> T:
         """Run a job with throwaway dice and keep nothing: for autocomplete, and to hear a refusal in time."""
-        dice = RandomDice(Random(0)) if job.writes else self.dice  # noqa: S311
-        return (await self.database.read(partial(self._read, caller, job, dice))).result
+        return (await self.database.read(partial(self._read, caller, job))).result
 
-    def _read(self, caller: Caller, job: Job[T], dice: Dice, session: Session) -> Outcome[T]:
-        result, seat = self._visit(caller, job, dice, session)
+    def _read(self, caller: Caller, job: Job[T], session: Session) -> Outcome[T]:
+        result, seat = self._visit(caller, job, _THROWAWAY_DICE, session)
         if not seat:
             return Outcome(result)
         return Outcome(result, seat.heading, newcomer=seat.is_newcomer, rescue_pending=seat.faces_rescue)

@@ -1,5 +1,6 @@
 """Long lists of characters, a page at a time."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -9,6 +10,7 @@ from bot.db.models import Character
 from bot.services.seat import Seat
 
 T = TypeVar("T")
+U = TypeVar("U")
 PAGE_SIZE = 15
 
 
@@ -17,6 +19,9 @@ class Page(Generic[T]):
     items: tuple[T, ...]
     number: int
     count: int
+
+    def map(self, convert: Callable[[T], U]) -> "Page[U]":
+        return Page(tuple(map(convert, self.items)), self.number, self.count)
 
 
 def page_of_characters(seat: Seat, number: int | str, *where: ColumnElement[bool]) -> Page[Character]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sqlalchemy import select
 
-from bot.db.models import Campaign, Member, Place
+from bot.db.models import Place
 from bot.services.campaigns import Overview, overview
 from bot.services.errors import RefusedError
 from bot.services.events import Notice
@@ -15,18 +15,13 @@ from bot.services.texts import fold, tidy
 PLACE_LIMIT = 50
 
 
-def run_by_caller(visit: Visit) -> list[Campaign]:
-    mine = select(Campaign).join(Member).where(Member.user_id == visit.caller.user_id, Member.role == "gm")
-    return list(visit.session.scalars(mine.where(Campaign.guild_id == visit.caller.guild_id).order_by(Campaign.id)))
-
-
 @visit(writes=True)
 def manage(
     visit: Visit, campaign: str | None, add: tuple[int, ...], remove_id: int | None, *, server: bool | None
 ) -> Overview:
     """`add` is a place and those that it is inside, nearest first."""
     if campaign is not None:
-        found = [it for it in run_by_caller(visit) if fold(campaign) in (it.id, fold(it.name))]
+        found = [it for it in visit.campaigns_run() if fold(campaign) in (it.id, fold(it.name))]
         if len(found) != 1:
             raise RefusedError("{} is not exactly one campaign of yours. Choose from the suggestions.", tidy(campaign))
         visit.caller = replace(visit.caller, campaign_id=found[0].id)

@@ -54,6 +54,11 @@ class Visit:
             self.seat.require_gm()
         return self.seat
 
+    def campaigns_run(self) -> list[Campaign]:
+        """Those in this server of which the caller is a GM."""
+        mine = select(Campaign).join(Member).where(Member.user_id == self.caller.user_id, Member.role == "gm")
+        return list(self.session.scalars(mine.where(Campaign.guild_id == self.caller.guild_id).order_by(Campaign.id)))
+
 
 @dataclass
 class Seat:
@@ -237,8 +242,7 @@ def _find_seat(visit: Visit) -> Seat:
         return Seat(visit, rows[0][0], members, repeated=rows[0][2])
     if caller.campaign_id:
         raise NoCampaignError("That campaign no longer exists.")
-    runs_one = select(Member).join(Campaign).where(Campaign.guild_id == caller.guild_id, Member.role == "gm")
-    if visit.session.scalar(runs_one.where(Member.user_id == caller.user_id).limit(1)):
+    if visit.campaigns_run():
         raise NoCampaignError(
             "There is no campaign here. To bring yours, type `/campaign place` with `campaign` and `add`."
         )

@@ -107,14 +107,14 @@ def tell(seat: Seat, entry_id: str) -> Report:
         if sensed.sensing.insight and not seat.session.scalar(select(exists().where(Entry.id == told_id))):
             character = roster.find(seat, record.character_id)
             if character.owner_id:
-                seat.journal(earned(sensed), character, reader=character.owner_id, entry_id=told_id)
+                seat.journal(_earned(sensed), character, reader=character.owner_id, entry_id=told_id)
                 seat.send_to_owner(character)
     if not seat.records:
         raise RefusedError("Everyone who sensed it, and has a player, has been told already.")
     return seat.report()
 
 
-def earned(sensed: Sensed) -> Told:
+def _earned(sensed: Sensed) -> Told:
     insight, magic = sensed.sensing.insight, sensed.magic
     return Told(
         insight,

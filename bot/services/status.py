@@ -39,7 +39,7 @@ def status(
     page = page_of_characters(seat, number or 0, roster.visible(seat), ~Character.retired)
     stored = seat.session.scalars(select(Soul).where(Soul.character_id.in_([it.id for it in page.items])))
     paths = {soul.character_id: soul.path for soul in stored}
-    return Board(Page(tuple(_standing(it, paths.get(it.id, Path())) for it in page.items), page.number, page.count))
+    return Board(page.map(lambda it: _standing(it, paths.get(it.id, Path()))))
 
 
 def _standing(character: Character, path: Path) -> Standing:

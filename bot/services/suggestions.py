@@ -3,7 +3,7 @@
 from sqlalchemy import bindparam, or_, select
 
 from bot.db.models import Character
-from bot.services import acts, places, roster, souls, undo
+from bot.services import acts, roster, souls, undo
 from bot.services.jobs import query, visit
 from bot.services.reports import Record
 from bot.services.retention import spell_label
@@ -41,9 +41,9 @@ def characters(seat: Seat, text: str, *, gm_only: bool = False, own_only: bool =
 @query(gm=True)
 def acts_like(seat: Seat, text: str, *, other: bool) -> dict[str, str]:
     found = {act.key: acts.suggestion(act) for act in acts.search(seat.campaign.house_rules.acts(), text)[:LIMIT]}
-    if other and fold(acts.OTHER_LABEL).startswith(fold(text)):
+    if other and (not found or fold(acts.OTHER_LABEL).startswith(fold(text))):
         return {acts.OTHER: acts.OTHER_LABEL} | found
-    return found | {acts.OTHER: acts.OTHER_LABEL} if other and not found else found
+    return found
 
 
 @query(gm=True)
@@ -69,4 +69,4 @@ def undoable(seat: Seat, name: str) -> list[Record]:
 
 @visit()
 def campaigns(visit: Visit, text: str) -> dict[str, str]:
-    return {it.id: it.name for it in places.run_by_caller(visit) if fold(text) in fold(it.name)}
+    return {it.id: it.name for it in visit.campaigns_run() if fold(text) in fold(it.name)}

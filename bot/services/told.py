@@ -28,7 +28,7 @@ def known(seat: Seat, name: str | None, number: int | str | None) -> Known | Kno
     if number is None and (own := roster.active_of(seat, seat.user_id)):
         return _known(seat, own)
     page = page_of_characters(seat, number or 0, roster.visible(seat), ~Character.retired)
-    return KnownBoard(Page(tuple(_known(seat, it) for it in page.items), page.number, page.count))
+    return KnownBoard(page.map(lambda it: _known(seat, it)))
 
 
 def _known(seat: Seat, character: Character) -> Known:

@@ -5,7 +5,6 @@ import logging
 from collections.abc import Iterable
 from enum import Enum, auto
 
-import aiohttp
 import discord
 
 from bot.services import outbox
@@ -14,6 +13,7 @@ from bot.services.outbox import Receipt
 from bot.services.reports import Letter
 from bot.ui.card import message
 from bot.ui.cards import render
+from bot.ui.errors import DISCORD_FAULTS, fault_name
 
 log = logging.getLogger(__name__)
 
@@ -74,11 +74,9 @@ class Courier:
                     channel_id = await self._open(letter.user_id)
                     await self._post(letter, channel_id)
             delivery = Delivery.SENT
-        except discord.HTTPException as error:
+        except DISCORD_FAULTS as error:
             delivery = _verdict(error)
-            log.info("A message was not delivered (status %d, code %d): %s", error.status, error.code, delivery.name)
-        except (discord.RateLimited, aiohttp.ClientError, OSError) as error:
-            log.info("A message was not delivered (%s): LATER", type(error).__name__)
+            log.info("A message was not delivered (%s): %s", fault_name(error), delivery.name)
         except Exception:
             log.exception("A message could not be written")
         self._receipts.append(Receipt(letter, delivery is not Delivery.LATER, channel_id))
@@ -110,8 +108,10 @@ class Courier:
                 del self._in_hand[receipt.letter.id]
 
 
-def _verdict(error: discord.HTTPException) -> Delivery:
+def _verdict(error: Exception) -> Delivery:
     """By code, because the same code has come with different statuses."""
+    if not isinstance(error, discord.HTTPException):
+        return Delivery.LATER
     if error.code == UNKNOWN_MESSAGE:  # An earlier try arrived, and has been deleted since.
         return Delivery.SENT
     if error.code in CLOSED_DOORS:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.services.jobs import Outcome
 from bot.services.reports import Letter, Report
-from bot.ui.cards.words import mention
+from bot.ui.cards.words import mention, some
 from bot.ui.courier import Delivery
 from bot.ui.escaping import bold
 
@@ -44,14 +44,10 @@ def notices(outcome: Outcome[object], user_id: int, deliveries: Sequence[tuple[L
             players.setdefault(delivery, []).append(mention(letter.user_id))
         elif delivery in _OWN:
             lines.append(_OWN[delivery])
-    lines += [_PLAYERS[delivery].format(_some(names)) for delivery, names in players.items()]
+    lines += [_PLAYERS[delivery].format(some(names)) for delivery, names in players.items()]
     if isinstance(report := outcome.result, Report):
         if report.repeat:
             lines.append("That was done already. This is the same result.")
         if report.unreached:
-            lines.append(_UNREACHED.format(_some([bold(name) for name in report.unreached])))
+            lines.append(_UNREACHED.format(some([bold(name) for name in report.unreached])))
     return "\n".join(lines) or None
-
-
-def _some(names: list[str]) -> str:
-    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")

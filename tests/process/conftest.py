@@ -26,8 +26,8 @@ class World:
     async def ask(self, server, command, /, **options):
         return await (await self.type(server, command, **options)).text()
 
-    async def check(self, server, note="a deed", character="Mara"):
-        return await self.type(server, "powers check", character=character, act="other", chance=1, note=note)
+    async def check(self, server, note="a deed"):
+        return await self.type(server, "powers check", character="Mara", act="other", chance=1, note=note)
 
     def cards(self, server):
         """The GM's direct messages, after the first one from setup."""

@@ -75,9 +75,6 @@ class StandIn:
         data = payloads.command(name, options, focused, attachment)
         return await self.send(payloads.interaction(next(self._ids), 4 if focused else 2, guild, user, data))
 
-    async def ask(self, guild, user, name, /, **options):
-        return await (await self.type(guild, user, name, **options)).text()
-
     async def press(self, guild, user, message, label):
         [button] = [it for row in message["components"] for it in row["components"] if it.get("label") == label]
         data = {"custom_id": button["custom_id"], "component_type": 2}

@@ -4,16 +4,16 @@ from discord import ButtonStyle
 
 from bot.services.events import Asked, Exposed, Rested, Retained, Rolled, Saved, Sensed, Told
 from bot.services.reports import Heading, Record
-from bot.services.retention import Remaining
-from bot.services.sensing import OwnRolls, Progress, earned
+from bot.services.retention import Remaining, spell_label
+from bot.services.sensing import OwnRolls, Progress
 from bot.ui.card import Button, Card, Tone, render
-from bot.ui.cards.words import Words, plural, quote, rolled, words
+from bot.ui.cards.words import Words, plural, quote, rolled, some, words
 from bot.ui.escaping import bold, escape
 from rules.overwhelming import Exemption, Exposure
 from rules.power import PowerCheck
 from rules.retention import Attempt
 from rules.saves import Save
-from rules.sensing import Insight
+from rules.sensing import Insight, strength
 
 NAMES_SHOWN = 20
 
@@ -29,8 +29,8 @@ def _sensed(event: Sensed, record: Record, _campaign: Heading) -> Words:
     learned = {
         Insight.NOTHING: "has too little Power to sense magic" if sensing.too_weak else "senses nothing",
         Insight.PRESENCE: "senses magic and its rough direction",
-        Insight.STRENGTH: f"senses {earned(event).strength} magic and its rough direction",
-        Insight.SPELL: f"senses {earned(event).strength} magic, its rough direction and which spell it is",
+        Insight.STRENGTH: f"senses {strength(magic.level)} magic and its rough direction",
+        Insight.SPELL: f"senses {strength(magic.level)} magic, its rough direction and which spell it is",
     }[sensing.insight]
     return Words(
         "Sensing magic",
@@ -65,11 +65,8 @@ def _own_rolls(own: OwnRolls) -> Card:
 @render.register
 def _progress(progress: Progress) -> Card:
     waiting, results, about = progress.waiting, progress.results, (progress.offer_id,)
-    more = f" and {len(waiting) - NAMES_SHOWN} more" if len(waiting) > NAMES_SHOWN else ""
-    names = ", ".join(map(bold, waiting[:NAMES_SHOWN]))
-    blocks = [
-        f"Still to roll: {names}{more}. Players see only their own number." if waiting else "Everyone has rolled."
-    ]
+    names = some([bold(name) for name in waiting], NAMES_SHOWN)
+    blocks = [f"Still to roll: {names}. Players see only their own number." if waiting else "Everyone has rolled."]
     told = [words(record.event, record, results.campaign) for record in results.records]
     blocks += [line for each in told for line in each.details]
     buttons = [Button("Refresh", "asked", about), Button("Roll for the rest", "rest", about)] if waiting else []
@@ -130,7 +127,7 @@ def _exposed(event: Exposed, record: Record, _campaign: Heading) -> Words:
 
 
 def _spell(attempt: Attempt) -> str:
-    return f"{attempt.spell} (level {attempt.check.level})" if attempt.spell else f"a level {attempt.check.level} spell"
+    return spell_label(attempt.spell, attempt.check.level) if attempt.spell else f"a level {attempt.check.level} spell"
 
 
 @words.register

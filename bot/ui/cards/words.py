@@ -35,6 +35,10 @@ def plural(count: int, noun: str) -> str:
     return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
 
 
+def some(names: Sequence[str], shown: int = 5) -> str:
+    return ", ".join(names[:shown]) + (f" and {len(names) - shown} more" if len(names) > shown else "")
+
+
 def rolled(roll: Roll) -> str:
     return f"**{roll.value}** (entered by hand)" if roll.by_hand else f"**{roll.value}**"
 
