@@ -134,7 +134,9 @@ def _row(table: Table, heading: dict[int, str], number: int, name: str, filled: 
 
 def _is_remark(heading: str, text: str) -> bool:
     """A chance beside the table's columns would be lost without a word, so only remarks may stand there."""
-    return simple(heading).startswith(("note", "comment", "page")) or not re.match(r"[\d*–—-]|auto", fold(text))
+    return simple(heading).startswith(("note", "comment", "page")) or not re.match(
+        r"['+]?\d|[*−-]|auto|none$", fold(text)
+    )
 
 
 def _act(table: Table, name: str, column: str, place: str) -> tuple[str, str]:

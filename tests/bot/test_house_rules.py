@@ -89,6 +89,7 @@ def test_files_read_the_same_however_a_spreadsheet_saved_them(data):
         (SHEET.replace("25", "0.25"), "Row 2, column C"),
         (SHEET.replace("25", "101"), "Row 2, column C"),
         (SHEET.replace("good victim", "god victim"), "Row 2, column C: 25 is under no column"),
+        (SHEET.replace("good victim", "god victim").replace("25", "None"), "Row 2, column C: None is under no column"),
         (SHEET.replace("premeditated", "premeditaded"), "Write Murder (premeditated)"),
         (SHEET.replace("Murder (premeditated)", "Necromancy"), "belongs under the heading Spells"),
         (SHEET + "piller l'église,3\n", "Row 6, column B"),
