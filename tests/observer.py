@@ -60,10 +60,10 @@ async def follow(person, seen, depth=2):
     if seen.menu and depth == 2:
         found += [await person.open(seen, index) for index in {0, len(seen.menu) - 1}]
     for label in seen.buttons if depth else ():
-        if label not in NOT_PRESSED:
+        # An earlier press may have replaced the message.
+        present = person.table.env.backend.get_message(seen.message.channel.id, seen.message.id).components
+        if label not in NOT_PRESSED and repr(seen.buttons[label]) in repr(present):
             found += await follow(person, await person.press(seen, label), depth - 1)
-            if seen.private:
-                break  # The press may have replaced the message.
     return found
 
 
