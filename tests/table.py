@@ -65,6 +65,26 @@ class Person:
         result = await self._presser(seen).click(seen.message, custom_id=seen.buttons[label])
         return result if result.modal else self._answer(result)
 
+    async def forge(self, custom_id, value=None, where="private"):
+        """Press a button, or choose from a menu, on an embed that the bot is made to have sent."""
+        backend, direct = self.table.env.backend, where == "direct"
+        item = {"type": 2, "style": 2, "label": "Old"}
+        if value is not None:
+            item = {"type": 3, "options": [{"label": "Old", "value": value}]}
+        channel = self.actor.user.dm_channel if direct else self.table.channel
+        user = {"id": str(self.id), "username": self.actor.name, "discriminator": "0", "avatar": None}
+        typed = {"id": "1", "type": 2, "user": user, "authorizing_integration_owners": {}}
+        backend.create_message(
+            channel.id,
+            backend.bot_user.id,
+            "An old notice",
+            embeds=[{"title": "Old"}],
+            components=[{"type": 1, "components": [item | {"custom_id": custom_id}]}],
+            **({"flags": 64, "interaction_metadata": typed} if where == "private" else {}),
+        )
+        seen = (self.inbox if direct else self.sees)[-1]
+        return await (self.press(seen, "Old") if value is None else self.open(seen))
+
     async def open(self, seen, index=0):
         return self._answer(await self._presser(seen).select(seen.message, [list(seen.menu)[index]]))
 
@@ -94,8 +114,8 @@ class Person:
 
 
 class Table:
-    def __init__(self, url):
-        self.url, self.dice, self.now = url, LoadedDice(), datetime(2026, 1, 1, tzinfo=UTC)
+    def __init__(self, url, now):
+        self.url, self.dice, self.now = url, LoadedDice(), now
 
     def new_bot(self):
         self.database = Database(parse_address(self.url))
@@ -154,8 +174,8 @@ async def dump(database, without=()):
 
 
 @asynccontextmanager
-async def open_table(url):
-    table, opened, closing = Table(url), asyncio.Event(), asyncio.Event()
+async def open_table(url, now=datetime(2026, 1, 1, tzinfo=UTC)):
+    table, opened, closing = Table(url, now), asyncio.Event(), asyncio.Event()
 
     async def host():  # SimCord must be entered and left in one task, and a fixture has two.
         async with simcord.run(table.new_bot()) as env:

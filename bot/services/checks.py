@@ -32,7 +32,7 @@ class Account:
     message_id: int | None = None
 
 
-class CheckOffer(Tagged, frozen=True):
+class CheckOffer(Tagged, frozen=True, tag="checkoffer"):
     character: str
     """An id, or the name of a character still to be created."""
     deed: Deed

@@ -23,8 +23,8 @@ Stage = Annotated[int, Meta(ge=0, le=LAST_STAGE)]
 DiscordId = Annotated[str, Meta(pattern=r"^[0-9]{1,19}\Z")]
 
 
-class Tagged(Struct, frozen=True, omit_defaults=True, tag=str.lower):
-    pass
+class Tagged(Struct, frozen=True, omit_defaults=True):
+    """A stored shape. Each writes its `tag` out, so that renaming the class cannot change a format."""
 
 
 class Deed(Struct, frozen=True, omit_defaults=True):
@@ -34,7 +34,7 @@ class Deed(Struct, frozen=True, omit_defaults=True):
     """The message in which it was done."""
 
 
-class Checked(Tagged, frozen=True):
+class Checked(Tagged, frozen=True, tag="checked"):
     deed: Deed
     check: Check
     stage: Stage
@@ -42,36 +42,36 @@ class Checked(Tagged, frozen=True):
     gift: Gift | None = None
 
 
-class Recorded(Tagged, frozen=True):
+class Recorded(Tagged, frozen=True, tag="recorded"):
     sin: Sin
     stage: Stage
     gift: Gift
 
 
-class Atoned(Tagged, frozen=True):
+class Atoned(Tagged, frozen=True, tag="atoned"):
     sin: Sin
     added: int
     note: str | None = None
 
 
-class Redeemed(Tagged, frozen=True):
+class Redeemed(Tagged, frozen=True, tag="redeemed"):
     attempt: Redemption
     stage: Stage
     lost: Gift | None = None
 
 
-class Absolved(Tagged, frozen=True):
+class Absolved(Tagged, frozen=True, tag="absolved"):
     sin: Sin
     stage: Stage
     lost: Gift
 
 
-class Gifted(Tagged, frozen=True):
+class Gifted(Tagged, frozen=True, tag="gifted"):
     stage: Stage
     gift: Gift
 
 
-class Revealed(Tagged, frozen=True):
+class Revealed(Tagged, frozen=True, tag="revealed"):
     glimpse: Glimpse
 
 
@@ -81,23 +81,23 @@ class Magic(Struct, frozen=True, omit_defaults=True):
     where: str | None = None
 
 
-class Sensed(Tagged, frozen=True):
+class Sensed(Tagged, frozen=True, tag="sensed"):
     magic: Magic
     sensing: Sensing
 
 
-class Asked(Tagged, frozen=True):
+class Asked(Tagged, frozen=True, tag="asked"):
     """The GM called for a roll, and gave no reason."""
 
 
-class Rolled(Tagged, frozen=True):
+class Rolled(Tagged, frozen=True, tag="rolled"):
     """All that a player sees of a roll that was asked for."""
 
     die: Die
     value: int
 
 
-class Told(Tagged, frozen=True):
+class Told(Tagged, frozen=True, tag="told"):
     """What a character sensed. Whatever the roll did not earn is left out."""
 
     insight: Insight
@@ -106,28 +106,28 @@ class Told(Tagged, frozen=True):
     spell: str | None = None
 
 
-class Exposed(Tagged, frozen=True):
+class Exposed(Tagged, frozen=True, tag="exposed"):
     level: int
     power: int
     exposure: Exposure | None = None
     exemption: Exemption | None = None
 
 
-class Saved(Tagged, frozen=True):
+class Saved(Tagged, frozen=True, tag="saved"):
     save: Save
 
 
-class Retained(Tagged, frozen=True):
+class Retained(Tagged, frozen=True, tag="retained"):
     attempt: Attempt
     left: int
     caster_level: int
 
 
-class Rested(Tagged, frozen=True):
+class Rested(Tagged, frozen=True, tag="rested"):
     """A new game day: for the entry's character, or without one for everybody."""
 
 
-class Created(Tagged, frozen=True):
+class Created(Tagged, frozen=True, tag="created"):
     power: int
     rolled: bool
     caster_level: int
@@ -143,7 +143,7 @@ class Change(Struct, frozen=True):
     new: str
 
 
-class Edited(Tagged, frozen=True):
+class Edited(Tagged, frozen=True, tag="edited"):
     changes: tuple[Change, ...]
 
 
@@ -153,7 +153,7 @@ NoticeKind = Literal[
 ]  # fmt: skip
 
 
-class Notice(Tagged, frozen=True):
+class Notice(Tagged, frozen=True, tag="notice"):
     """Housekeeping, with no dice in it."""
 
     kind: NoticeKind
@@ -166,7 +166,7 @@ OnSpellsTrack = Retained | Rested
 Undoable = OnCorruptionTrack | OnSpellsTrack
 
 
-class Undone(Tagged, frozen=True):
+class Undone(Tagged, frozen=True, tag="undone"):
     event: Undoable
     told: bool = False
 

@@ -16,7 +16,7 @@ from rules.acts import DEFAULT_ACTS, HouseRules
 OWN_ACT_LIMIT = 200
 
 
-class RulesOffer(Tagged, frozen=True):
+class RulesOffer(Tagged, frozen=True, tag="rulesoffer"):
     chances: dict[str, int | None]
     """None puts a cell back to its default, and removes an act of the GM's own."""
 

@@ -18,7 +18,7 @@ from rules.options import Options
 from rules.sensing import Insight, sense, strength
 
 
-class AskOffer(Tagged, frozen=True):
+class AskOffer(Tagged, frozen=True, tag="askoffer"):
     magic: Magic
     options: Options
     character_id: str | None
