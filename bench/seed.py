@@ -6,14 +6,15 @@ from random import Random
 
 from sqlalchemy import insert, select
 
-from bot.db.address import SQLiteFile
+from bot.db.address import SQLiteAddress
 from bot.db.database import Database
-from bot.db.models import Campaign, Character, Entry, Member, Place, Post
+from bot.db.models import Campaign, Character, EntryRow, Member, OutboxRow, Place
 from bot.db.schema import migrate
-from bot.services import checks, redemption, retention, saves, sensing
-from bot.services.checks import Account
-from bot.services.jobs import Game
-from bot.services.seat import Caller, new_id
+from bot.services.core.jobs import JobRunner
+from bot.services.core.seat import Caller, new_id
+from bot.services.magic import retention, saves, sensing
+from bot.services.powers import checks, redemption
+from bot.services.powers.checks import DeedInput
 from rules.acts import HouseRules
 from rules.dice import RandomDice
 from rules.options import Options
@@ -32,12 +33,12 @@ def names(count):
 
 async def database(path, *, campaigns, characters=0, entries=0):
     """The extra characters and the entries all belong to the first campaign."""
-    address = SQLiteFile(path)
+    address = SQLiteAddress(path)
     await migrate(address)
     stored = Database(address)
     await stored.write(lambda session: _campaigns(session, campaigns, characters))
     if entries:
-        await _evenings(Game(stored, RandomDice(Random(0))))
+        await _evenings(JobRunner(stored, RandomDice(Random(0))))
         await stored.write(lambda session: _repeat(session, entries))
     await stored.close()
     return f"sqlite:///{path}"
@@ -63,13 +64,13 @@ def _campaigns(session, count, characters):
         session.execute(insert(model), values)
 
 
-async def _evenings(game):
+async def _evenings(runner):
     """Real entries of the usual kinds, to be copied."""
     guild, numbers = guild_id(0), iter(range(10_000))
     for evening in range(20):
         for job in (
-            checks.check("Mara", Account(("murder-premeditated:good", "necromancy:3"), note=f"Deed {evening}"), 50),
-            checks.check("Mara", Account(("theft-major:good",), note="The widow's last candlestick"), 1),
+            checks.check("Mara", DeedInput(("murder-premeditated:good", "necromancy:3"), note=f"Deed {evening}"), 50),
+            checks.check("Mara", DeedInput(("theft-major:good",), note="The widow's last candlestick"), 1),
             redemption.atone("Mara", None, 1, "Paid for the funeral"),
             redemption.absolve("Mara", None),
             sensing.detect(None, 2, "Invisibility", "on the stairs", None, ask=False),
@@ -77,14 +78,14 @@ async def _evenings(game):
             retention.attempt("Mara", "Sleep", 1, None),
             retention.new_day(None),
         ):
-            await game.run(Caller(100, next(numbers), guild, guild + 1, (guild,)), job)
+            await runner.run(Caller(100, next(numbers), guild, guild + 1, (guild,)), job)
 
 
 def _repeat(session, count):
-    session.query(Post).delete()
-    real = [row._asdict() for row in session.execute(select(Entry.__table__).order_by(Entry.seq))]
+    session.query(OutboxRow).delete()
+    real = [row._asdict() for row in session.execute(select(EntryRow.__table__).order_by(EntryRow.seq))]
     copies = [
         row | {"seq": None, "id": new_id(), "batch": new_id(), "at": row["at"] + timedelta(seconds=number * 17.3)}
         for number, row in enumerate(islice(cycle(real), count - len(real)))
     ]
-    session.connection().execute(insert(Entry), copies)
+    session.connection().execute(insert(EntryRow), copies)

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from bot import connection, doctor, logs, settings
-from bot.db.address import DatabaseError, SQLiteFile
+from bot.db.address import DatabaseError, SQLiteAddress
 from bot.db.backup import back_up
 from bot.settings import StartError
 
@@ -53,7 +53,7 @@ def _doctor() -> None:
 
 def _backup(file: Path) -> None:
     database = settings.load().database
-    if not isinstance(database, SQLiteFile):
+    if not isinstance(database, SQLiteAddress):
         raise StartError("backup copies SQLite. For PostgreSQL, use pg_dump.")
     back_up(database.path, file)
     print(f"Copied {database.path} to {file}. It holds every secret, so keep it private.")

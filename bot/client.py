@@ -19,12 +19,13 @@ from bot.cogs.house_rules import Rules
 from bot.cogs.magic import Magic
 from bot.cogs.powers import Powers, check_message
 from bot.cogs.retain import Retain
-from bot.services import outbox, upkeep
-from bot.services.errors import RefusedError
-from bot.services.jobs import Game, UnavailableError, UnconfirmedError
-from bot.ui.buttons import Press
+from bot.services.campaign import upkeep
+from bot.services.core import deliveries
+from bot.services.core.errors import RefusedError
+from bot.services.core.jobs import JobRunner, UnavailableError, UnconfirmedError
+from bot.ui.buttons import ActionButton
+from bot.ui.client import Client, Interaction
 from bot.ui.courier import Courier
-from bot.ui.host import Host, Interaction
 from bot.ui.replies import Reply
 
 log = logging.getLogger(__name__)
@@ -40,7 +41,7 @@ def invite_link(application_id: int) -> str:
     return discord.utils.oauth_url(application_id, permissions=PERMISSIONS)
 
 
-class Tree(app_commands.CommandTree[Host]):
+class Tree(app_commands.CommandTree[Client]):
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
         """Errors from before a command's own code: an option or a command that Discord knows in an older form."""
         log.warning("A command could not be read: %s", type(error).__name__)
@@ -49,8 +50,10 @@ class Tree(app_commands.CommandTree[Host]):
         )
 
 
-class DarkPowers(Host):
-    def __init__(self, game: Game, shard_count: int | None = None, shard_ids: Sequence[int] | None = None) -> None:
+class DarkPowers(Client):
+    def __init__(
+        self, runner: JobRunner, shard_count: int | None = None, shard_ids: Sequence[int] | None = None
+    ) -> None:
         shards: dict[str, Any] = {"shard_count": shard_count, "shard_ids": shard_ids}
         super().__init__(
             command_prefix=(),
@@ -64,16 +67,16 @@ class DarkPowers(Host):
             allowed_installs=app_commands.AppInstallationType(guild=True),
             **shards,
         )
-        self.game, self.courier = game, Courier(self, game)
+        self.runner, self.courier = runner, Courier(self, runner)
         self.replies, self.stopping = set(), False
 
     async def setup_hook(self) -> None:
         for cog in COGS:
             await self.add_cog(cog())
         self.tree.add_command(app_commands.ContextMenu(name="Powers check", callback=check_message))
-        self.add_dynamic_items(Press)
+        self.add_dynamic_items(ActionButton)
         await self._sync_if_changed()
-        await outbox.reclaim(self.game)
+        await deliveries.reclaim(self.runner)
         self.send_due.start()
         self.sweep.start()
         log.info("Invite the bot with %s", invite_link(self.application_id or 0))
@@ -81,22 +84,22 @@ class DarkPowers(Host):
     async def _sync_if_changed(self) -> None:
         commands = json.dumps([command.to_dict(self.tree) for command in self.tree.get_commands()], sort_keys=True)
         digest = hashlib.sha256(f"{self.application_id} {commands}".encode()).hexdigest()
-        if await upkeep.recall(self.game, "commands") != digest:
+        if await upkeep.recall(self.runner, "commands") != digest:
             await self.tree.sync()
-            await upkeep.remember(self.game, "commands", digest)
+            await upkeep.remember(self.runner, "commands", digest)
             log.info("Synced the commands")
 
     async def on_ready(self) -> None:
         log.info("Ready in %d servers", len(self.guilds))
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        await _in_background(upkeep.note_server(self.game, guild.id, present=True))
+        await _in_background(upkeep.note_server(self.runner, guild.id, present=True))
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await _in_background(upkeep.note_server(self.game, guild.id, present=False))
+        await _in_background(upkeep.note_server(self.runner, guild.id, present=False))
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await _in_background(upkeep.free_place(self.game, channel.guild.id, channel.id))
+        await _in_background(upkeep.free_place(self.runner, channel.guild.id, channel.id))
 
     @tasks.loop(seconds=2)
     async def send_due(self) -> None:
@@ -108,7 +111,7 @@ class DarkPowers(Host):
         await self.wait_until_ready()
         connected = {shard_id for shard_id, shard in self.shards.items() if not shard.is_closed()}
         present, count = {guild.id for guild in self.guilds}, self.shard_count or 1
-        await _in_background(upkeep.sweep(self.game, present, lambda guild_id: (guild_id >> 22) % count in connected))
+        await _in_background(upkeep.sweep(self.runner, present, lambda guild_id: (guild_id >> 22) % count in connected))
 
     async def close(self) -> None:
         """Finish the work in hand. A letter that takes too long stays in the outbox for the next start."""

@@ -17,7 +17,7 @@ from bot.client import DarkPowers
 from bot.db.database import Database
 from bot.db.schema import migrate
 from bot.db.transactions import UnavailableError
-from bot.services.jobs import Game
+from bot.services.core.jobs import JobRunner
 from bot.settings import Settings, StartError
 
 log = logging.getLogger(__name__)
@@ -55,7 +55,7 @@ async def run(settings: Settings) -> None:
     log.info("Using the %s", settings.database)
     await migrate(settings.database)
     database = Database(settings.database)
-    bot = DarkPowers(Game(database, holder=settings.holder), settings.shard_count, settings.shard_ids)
+    bot = DarkPowers(JobRunner(database, holder=settings.holder), settings.shard_count, settings.shard_ids)
     try:
         with plain_failures():
             async with bot:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from dotenv import dotenv_values
 from platformdirs import user_data_path
 
-from bot.db.address import Address, SQLiteFile, parse_address
+from bot.db.address import Address, SQLiteAddress, parse_address
 
 
 class StartError(Exception):
@@ -36,7 +36,7 @@ def load() -> Settings:
         raise StartError("Cannot read .env. It must be a readable text file in UTF-8.") from None
     values = {key: value.strip() for key, value in stated.items() if value and value.strip()}
     url = values.get("DATABASE_URL")
-    database = parse_address(url) if url else SQLiteFile(user_data_path("darkpowers") / "darkpowers.db")
+    database = parse_address(url) if url else SQLiteAddress(user_data_path("darkpowers") / "darkpowers.db")
     api_url = values.get("DISCORD_API_URL", "https://discord.com/api/v10").rstrip("/")
     if not re.fullmatch(r"https?://\S+/v[0-9]+", api_url):
         raise StartError("DISCORD_API_URL must be an http or https address that ends in the version, as in /api/v10.")
@@ -44,7 +44,7 @@ def load() -> Settings:
     if level is None:
         raise StartError("LOG_LEVEL must be DEBUG, INFO, WARNING or ERROR.")
     count, ids = _shards(values.get("SHARD_COUNT"), values.get("SHARD_IDS"))
-    if ids and len(ids) != count and isinstance(database, SQLiteFile):
+    if ids and len(ids) != count and isinstance(database, SQLiteAddress):
         raise StartError("Several processes need PostgreSQL. Set DATABASE_URL, or leave SHARD_IDS empty.")
     return Settings(values.get("DISCORD_TOKEN", "").removeprefix("Bot "), database, api_url, count, ids, level)
 

@@ -8,7 +8,7 @@ from uuid import uuid4
 import pytest
 from hypothesis import HealthCheck, settings
 
-from bot.db.address import SQLiteFile, parse_address
+from bot.db.address import SQLiteAddress, parse_address
 from bot.db.schema import migrate
 from tests.table import open_table
 
@@ -59,7 +59,7 @@ def databases(tmp_path_factory):
 
     if POSTGRES:
         asyncio.run(_on_server(f"CREATE DATABASE {template}"))
-    asyncio.run(migrate(parse_address(_postgres_url(template)) if POSTGRES else SQLiteFile(folder / template)))
+    asyncio.run(migrate(parse_address(_postgres_url(template)) if POSTGRES else SQLiteAddress(folder / template)))
     yield make
     if POSTGRES:
         asyncio.run(_on_server(f"DROP DATABASE {template} WITH (FORCE)"))

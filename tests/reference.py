@@ -6,7 +6,7 @@ from pathlib import Path
 from discord import app_commands
 
 from bot.client import COGS
-from bot.services.acts import percent
+from bot.services.powers.acts import percent
 from rules.tables import TABLES
 
 DOCS = Path(__file__).parents[1] / "docs"

@@ -12,8 +12,8 @@ from sqlalchemy import select
 from bot.client import DarkPowers
 from bot.db.address import parse_address
 from bot.db.database import Database
-from bot.db.secrets import Soul
-from bot.services.jobs import Game
+from bot.db.secrets import PathRow
+from bot.services.core.jobs import JobRunner
 from bot.ui.escaping import units
 from tests.dice import LoadedDice
 
@@ -119,7 +119,7 @@ class Table:
 
     def new_bot(self):
         self.database = Database(parse_address(self.url))
-        self.bot = DarkPowers(Game(self.database, self.dice, lambda: self.now), shard_count=1)
+        self.bot = DarkPowers(JobRunner(self.database, self.dice, lambda: self.now), shard_count=1)
         return self.bot
 
     def furnish(self, env):
@@ -167,7 +167,7 @@ class Table:
 
 
 async def dump(database, without=()):
-    tables = [table for table in Soul.metadata.sorted_tables if table.name not in without]
+    tables = [table for table in PathRow.metadata.sorted_tables if table.name not in without]
     return await database.read(
         lambda session: {it.name: session.execute(select(it).order_by(*it.primary_key)).all() for it in tables}
     )

@@ -9,9 +9,9 @@ from discord.app_commands import AppCommandChannel, Range
 from discord.ext import commands
 
 from bot.cogs.options import CombineOption, Lookup, Name, person
-from bot.services import campaign_file, campaigns, gms, history, places, transfer, undo
+from bot.services.campaign import campaign_file, gms, history, places, setup, transfer, undo
 from bot.ui import autocomplete
-from bot.ui.host import Interaction, nesting
+from bot.ui.client import Interaction, nesting
 from bot.ui.replies import Reply, respond
 from rules.chance import Combine
 from rules.dice import Die
@@ -31,7 +31,7 @@ class Campaign(commands.GroupCog, name="campaign", description="The campaign, it
         place: AppCommandChannel | None = None,
     ) -> None:
         async with Reply(interaction) as reply:
-            await reply.run(campaigns.setup(name, person(gm), place.id if place else None))
+            await reply.run(setup.setup(name, person(gm), place.id if place else None))
 
     @app_commands.command(description="The record, as far as you may know it")
     @app_commands.describe(character="Only this character's")
@@ -101,7 +101,7 @@ class Campaign(commands.GroupCog, name="campaign", description="The campaign, it
         players_end_day: bool | None = None,
         name: Name | None = None,
     ) -> None:
-        job = campaigns.settings(
+        job = setup.settings(
             name,
             power_die=power_die and Die(power_die),
             combine=combine and Combine(combine),
@@ -124,12 +124,12 @@ class Campaign(commands.GroupCog, name="campaign", description="The campaign, it
             await reply.defer()
             await reply.peek(transfer.require_empty())
             campaign_file.require_size(file.size)
-            async with interaction.client.game.heavy_work:
+            async with interaction.client.runner.heavy_work:
                 await reply.run(transfer.fill(await asyncio.to_thread(campaign_file.read, await file.read())))
 
     @app_commands.command(description="GM: delete the campaign. It asks first")
     async def delete(self, interaction: Interaction) -> None:
-        await respond(interaction, campaigns.ask_to_delete())
+        await respond(interaction, setup.ask_to_delete())
 
     @app_commands.command(description="Manage Server: take over from a GM who has gone, after seven days")
     async def rescue(self, interaction: Interaction) -> None:

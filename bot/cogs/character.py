@@ -6,10 +6,10 @@ from discord.app_commands import Range
 from discord.ext import commands
 
 from bot.cogs.options import CasterLevel, Lookup, Name, SaveNumber, person
-from bot.services import characters
-from bot.services.characters import Edit
+from bot.services.characters import sheets
+from bot.services.characters.sheets import Edit
 from bot.ui import autocomplete
-from bot.ui.host import Interaction
+from bot.ui.client import Interaction
 from bot.ui.replies import Reply, respond
 from rules.power import GM_RANGE
 
@@ -37,23 +37,23 @@ class Character(commands.GroupCog, name="character", description="Characters and
         npc: bool = False,
     ) -> None:
         async with Reply(interaction) as reply:
-            await reply.run(characters.create(name, power, caster_level, save, person(player), npc=npc))
+            await reply.run(sheets.create(name, power, caster_level, save, person(player), npc=npc))
 
     @app_commands.command(description="Show a sheet")
     @app_commands.describe(character="Whose")
     @app_commands.autocomplete(character=autocomplete.any_character)
     async def show(self, interaction: Interaction, character: Lookup | None = None) -> None:
-        await respond(interaction, characters.show(character))
+        await respond(interaction, sheets.show(character))
 
     @app_commands.command(name="list", description="List the campaign's characters")
     async def show_all(self, interaction: Interaction) -> None:
-        await respond(interaction, characters.show_all())
+        await respond(interaction, sheets.show_all())
 
     @app_commands.command(description="Choose which of your characters your commands act for")
     @app_commands.describe(character="Which")
     @app_commands.autocomplete(character=autocomplete.own_character)
     async def use(self, interaction: Interaction, character: Lookup) -> None:
-        await respond(interaction, characters.use(character))
+        await respond(interaction, sheets.use(character))
 
     @app_commands.command(description="Change a sheet, in public")
     @app_commands.describe(
@@ -78,12 +78,10 @@ class Character(commands.GroupCog, name="character", description="Characters and
         accustomed: bool | None = None,
     ) -> None:
         async with Reply(interaction) as reply:
-            await reply.run(
-                characters.edit(character, Edit(name, caster_level, save, power, accustomed), person(player))
-            )
+            await reply.run(sheets.edit(character, Edit(name, caster_level, save, power, accustomed), person(player)))
 
     @app_commands.command(description="Take a character out of play. They keep their name and record")
     @app_commands.describe(character="Who", back="GM: bring them back instead")
     @app_commands.autocomplete(character=autocomplete.own_character)
     async def retire(self, interaction: Interaction, character: Lookup, back: bool = False) -> None:
-        await respond(interaction, characters.retire(character, back=back))
+        await respond(interaction, sheets.retire(character, back=back))

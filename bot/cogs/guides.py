@@ -5,8 +5,8 @@ from typing import Literal
 from discord import app_commands
 from discord.ext import commands
 
-from bot.services import campaigns, privacy
-from bot.ui.host import Interaction
+from bot.services.campaign import privacy, setup
+from bot.ui.client import Interaction
 from bot.ui.replies import respond
 
 
@@ -15,7 +15,7 @@ class Guides(commands.Cog):
     @app_commands.describe(role="Whose guide, if not your own")
     @app_commands.allowed_contexts(guilds=True, dms=True)
     async def guide(self, interaction: Interaction, role: Literal["GM", "player"] | None = None) -> None:
-        await respond(interaction, campaigns.guide(gm=role == "GM" if role else None))
+        await respond(interaction, setup.guide(gm=role == "GM" if role else None))
 
     @app_commands.command(description="What the bot keeps about you, and how to be forgotten")
     @app_commands.allowed_contexts(guilds=True, dms=True)

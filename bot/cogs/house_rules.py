@@ -8,16 +8,16 @@ from discord.app_commands import Range
 from discord.ext import commands
 
 from bot.cogs.options import Lookup
-from bot.services import house_rules, rules_file
+from bot.services.house_rules import changes, rules_file
 from bot.ui import autocomplete
-from bot.ui.host import Interaction
+from bot.ui.client import Interaction
 from bot.ui.replies import Reply, respond
 
 
 class Rules(commands.GroupCog, name="rules", description="The tables of chances, and house rules"):
     @app_commands.command(description="GM: show the tables, with house rules marked")
     async def show(self, interaction: Interaction) -> None:
-        await respond(interaction, house_rules.show())
+        await respond(interaction, changes.show())
 
     @app_commands.command(name="set", description="GM: change one chance, or add an act of your own")
     @app_commands.describe(act="Which act", chance="0 to 100, or auto", new="Add it as an act of your own")
@@ -25,23 +25,23 @@ class Rules(commands.GroupCog, name="rules", description="The tables of chances,
     async def set_chance(
         self, interaction: Interaction, act: Lookup, chance: Range[str, 1, 10], new: bool = False
     ) -> None:
-        await respond(interaction, house_rules.set_chance(act, chance, new=new))
+        await respond(interaction, changes.set_chance(act, chance, new=new))
 
     @app_commands.command(description="GM: go back to the defaults. For all of them, it asks first")
     @app_commands.describe(act="Only this act. One of your own is removed")
     @app_commands.autocomplete(act=autocomplete.listed_act)
     async def reset(self, interaction: Interaction, act: Lookup | None = None) -> None:
-        await respond(interaction, house_rules.reset(act))
+        await respond(interaction, changes.reset(act))
 
     @app_commands.command(description="GM: download the tables as a spreadsheet")
     async def export(self, interaction: Interaction) -> None:
-        await respond(interaction, house_rules.export())
+        await respond(interaction, changes.export())
 
     @app_commands.command(name="import", description="GM: read house rules from a spreadsheet. It asks first")
     @app_commands.describe(file="A CSV like the one from /rules export, whole or in part")
     async def import_file(self, interaction: Interaction, file: discord.Attachment) -> None:
         async with Reply(interaction) as reply:
             await reply.defer()
-            await reply.peek(house_rules.show())
+            await reply.peek(changes.show())
             rules_file.require_size(file.size)
-            await reply.run(house_rules.propose(await asyncio.to_thread(rules_file.read, await file.read())))
+            await reply.run(changes.propose(await asyncio.to_thread(rules_file.read, await file.read())))

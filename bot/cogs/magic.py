@@ -5,9 +5,9 @@ from discord.app_commands import Range
 from discord.ext import commands
 
 from bot.cogs.options import D20, Lookup, Name, Note, SaveNumber
-from bot.services import saves, sensing
+from bot.services.magic import saves, sensing
 from bot.ui import autocomplete
-from bot.ui.host import Interaction
+from bot.ui.client import Interaction
 from bot.ui.replies import respond
 
 Level = Range[int, 0, 20]

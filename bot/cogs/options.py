@@ -5,9 +5,9 @@ from typing import Literal
 import discord
 from discord.app_commands import Range
 
-from bot.services.characters import CASTER_LEVELS, SAVE_NUMBERS
-from bot.services.errors import RefusedError
-from bot.services.texts import NAME_LIMIT, NOTE_LIMIT
+from bot.services.characters.sheets import CASTER_LEVELS, SAVE_NUMBERS
+from bot.services.core.errors import RefusedError
+from bot.services.core.texts import NAME_LIMIT, NOTE_LIMIT
 
 Name = Range[str, 1, NAME_LIMIT]
 Note = Range[str, 1, NOTE_LIMIT]

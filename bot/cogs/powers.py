@@ -8,11 +8,11 @@ from discord.app_commands import Choice, Range
 from discord.ext import commands
 
 from bot.cogs.options import D100, Chance, CombineOption, Lookup, Note
-from bot.services import checks, gifts, redemption, reveals, status
-from bot.services.checks import Account
+from bot.services.powers import checks, gifts, redemption, reveals, status
+from bot.services.powers.checks import DeedInput
 from bot.ui import autocomplete
+from bot.ui.client import Interaction
 from bot.ui.forms import DeedForm
-from bot.ui.host import Interaction
 from bot.ui.replies import Reply, respond
 from rules.chance import Combine
 
@@ -60,7 +60,7 @@ class Powers(commands.GroupCog, name="powers", description="Powers checks and th
         note: Note | None = None,
         roll: D100 | None = None,
     ) -> None:
-        account = Account((act, also, also2), combine and Combine(combine), motive, sacred_innocent, chance, note)
+        account = DeedInput((act, also, also2), combine and Combine(combine), motive, sacred_innocent, chance, note)
         await respond(interaction, checks.check(character, account, roll))
 
     @app_commands.command(description="GM: work out a deed's chance, without rolling")
@@ -80,7 +80,7 @@ class Powers(commands.GroupCog, name="powers", description="Powers checks and th
         chance: Chance | None = None,
         note: Note | None = None,
     ) -> None:
-        account = Account((act, also, also2), combine and Combine(combine), motive, sacred_innocent, chance, note)
+        account = DeedInput((act, also, also2), combine and Combine(combine), motive, sacred_innocent, chance, note)
         await respond(interaction, checks.odds(character, account))
 
     @app_commands.command(description="Where the party, or one character, stands on the path, as far as you may know")

@@ -27,7 +27,7 @@ class DatabaseError(Exception):
 
 
 @dataclass(frozen=True)
-class SQLiteFile:
+class SQLiteAddress:
     path: Path
 
     def __str__(self) -> str:
@@ -41,7 +41,7 @@ class SQLiteFile:
 
 
 @dataclass(frozen=True, repr=False)
-class PostgreSQL:
+class PostgresAddress:
     dsn: str
 
     def __str__(self) -> str:
@@ -56,7 +56,7 @@ class PostgreSQL:
         )
 
 
-Address = SQLiteFile | PostgreSQL
+Address = SQLiteAddress | PostgresAddress
 
 
 def parse_address(url: str) -> Address:
@@ -65,7 +65,7 @@ def parse_address(url: str) -> Address:
     location, _, query = rest.partition("?")
     if kind == "sqlite" and location.startswith("/") and location not in ("/", "/:memory:"):
         # pathlib's own would raise for an unknown user.
-        return SQLiteFile(Path(os.path.expanduser(location[1:])).absolute())  # noqa: PTH111
+        return SQLiteAddress(Path(os.path.expanduser(location[1:])).absolute())  # noqa: PTH111
     if kind not in ("postgres", "postgresql"):
         raise DatabaseError("DATABASE_URL must be sqlite:///FILE or postgres://USER:PASSWORD@HOST/NAME.")
     if re.search(r"[/?#\[\]]", rest.rpartition("@")[0]) and not location.startswith("/"):
@@ -77,4 +77,4 @@ def parse_address(url: str) -> Address:
     if find_spec("asyncpg") is None:
         raise DatabaseError("PostgreSQL needs the postgres extra: in the checkout, run pip install '.[postgres]'.")
     options = urlencode([(key, value) for key, value in parse_qsl(query) if key not in _FOREIGN_OPTIONS])
-    return PostgreSQL(f"postgresql://{location}?{options}".removesuffix("?"))
+    return PostgresAddress(f"postgresql://{location}?{options}".removesuffix("?"))

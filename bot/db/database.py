@@ -7,9 +7,9 @@ from typing import TypeVar
 
 from sqlalchemy import exc
 
-from bot.db.address import Address, SQLiteFile
-from bot.db.postgres import Postgres
-from bot.db.sqlite import SQLite
+from bot.db.address import Address, SQLiteAddress
+from bot.db.postgres import PostgresBackend
+from bot.db.sqlite import SQLiteBackend
 from bot.db.transactions import UnavailableError, Work
 
 T = TypeVar("T")
@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 class Database:
     def __init__(self, address: Address) -> None:
-        self.backend = SQLite(address) if isinstance(address, SQLiteFile) else Postgres(address)
+        self.backend = SQLiteBackend(address) if isinstance(address, SQLiteAddress) else PostgresBackend(address)
 
     async def read(self, work: Work[T]) -> T:
         """Run `work`, and keep none of its changes."""

@@ -107,7 +107,7 @@ class Character(Base):
     told_table: Mapped[Glimpse | None] = mapped_column(Packed(Glimpse))
 
 
-class Entry(Base):
+class EntryRow(Base):
     """One line of a campaign's journal."""
 
     __tablename__ = "entries"
@@ -154,7 +154,7 @@ class Offer(Base):
     terms: Mapped[str]
 
 
-class Post(Base):
+class OutboxRow(Base):
     """A message still to be delivered: to a user, or without one to a channel."""
 
     __tablename__ = "outbox"

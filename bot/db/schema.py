@@ -10,7 +10,7 @@ from typing import TypeVar
 from sqlalchemy import Connection, inspect, text
 
 import migrations
-from bot.db.address import Address, DatabaseError, SQLiteFile
+from bot.db.address import Address, DatabaseError, SQLiteAddress
 from bot.db.backup import OWNER_ONLY, back_up
 from bot.db.models import Base
 
@@ -27,7 +27,7 @@ def revisions(scripts: Path = SCRIPTS) -> list[str]:
 
 async def stored_revision(address: Address) -> str | None:
     """The database's revision, or None for a new one. Changes nothing."""
-    if isinstance(address, SQLiteFile) and not os.access(address.path, os.F_OK):
+    if isinstance(address, SQLiteAddress) and not os.access(address.path, os.F_OK):
         folder = next(parent for parent in address.path.parents if os.access(parent, os.F_OK))
         if not folder.is_dir() or not os.access(folder, os.W_OK):
             raise DatabaseError(f"Cannot create the {address}: {folder} is not a writable folder. Check DATABASE_URL.")
@@ -40,22 +40,22 @@ async def migrate(address: Address, scripts: Path = SCRIPTS, target: str | None 
     target = target or revisions(scripts)[-1]
 
     def upgrade(connection: Connection) -> None:
-        if isinstance(address, SQLiteFile):
+        if isinstance(address, SQLiteAddress):
             # Foreign keys stay off on this connection: rebuilding a table would cascade into its children.
             connection.exec_driver_sql("BEGIN IMMEDIATE")
         else:
             connection.exec_driver_sql("SELECT pg_advisory_xact_lock(0)")
         stored = _revision(connection, scripts)
-        if isinstance(address, SQLiteFile):
+        if isinstance(address, SQLiteAddress):
             address.path.chmod(OWNER_ONLY)
         if stored == target:
             return
-        if stored and isinstance(address, SQLiteFile):
+        if stored and isinstance(address, SQLiteAddress):
             copy = Path(f"{address.path}.{stored}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.bak")
             back_up(address.path, copy)
             log.info("Backed up the database to %s", copy)
         _run_alembic(connection, scripts, target)
-        if isinstance(address, SQLiteFile) and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+        if isinstance(address, SQLiteAddress) and connection.exec_driver_sql("PRAGMA foreign_key_check").first():
             raise DatabaseError("The migration would break references between rows, so it was rolled back.")
         connection.commit()
         log.info("Migrated the database to revision %s", target)
@@ -86,7 +86,7 @@ def _revision(connection: Connection, scripts: Path) -> str | None:
 async def _connected(address: Address, work: Callable[[Connection], T]) -> T:
     engine = address.engine()
     try:
-        if isinstance(address, SQLiteFile) and not address.path.exists():
+        if isinstance(address, SQLiteAddress) and not address.path.exists():
             address.path.parent.mkdir(0o700, parents=True, exist_ok=True)
             address.path.touch(OWNER_ONLY)
         async with engine.connect() as connection:

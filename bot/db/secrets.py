@@ -9,7 +9,7 @@ from bot.db.models import Base, owned_by
 from rules.corruption import Path
 
 
-class Soul(Base):
+class PathRow(Base):
     __tablename__ = "souls"
 
     character_id: Mapped[str] = owned_by("characters", primary_key=True)

@@ -6,21 +6,21 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Engine, event, exc
 
-from bot.db.address import SQLiteFile
-from bot.db.transactions import Work, apply, commit, look
+from bot.db.address import SQLiteAddress
+from bot.db.transactions import Work, commit, run_read, run_write
 
 T = TypeVar("T")
 
 GROUP_LIMIT = 64
 
 
-class SQLite:
+class SQLiteBackend:
     """One writer, so no write waits on SQLite's own lock, and two readers, so no read waits on a write.
 
     Writes that arrive together share a hand-off and a commit. None is answered before that commit.
     """
 
-    def __init__(self, address: SQLiteFile) -> None:
+    def __init__(self, address: SQLiteAddress) -> None:
         durable = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON")
         self.writer = _engine(address, *durable, "secure_delete=ON", "temp_store=MEMORY")
         self.reader = _engine(address, "query_only=ON")
@@ -31,7 +31,7 @@ class SQLite:
     async def read(self, work: Work[T]) -> T:
         def connected() -> T:
             with self.reader.connect() as connection:
-                return look(connection, work)
+                return run_read(connection, work)
 
         return await asyncio.get_running_loop().run_in_executor(self._read_threads, connected)
 
@@ -84,7 +84,7 @@ def _attempt(connection: Connection, work: Work[T]) -> T | Exception:
     execute = connection.connection.cursor().execute
     execute("SAVEPOINT work")
     try:
-        outcome: T | Exception = apply(connection, work)
+        outcome: T | Exception = run_write(connection, work)
     except Exception as error:
         if isinstance(error, exc.DBAPIError) or not connection.in_transaction():
             raise
@@ -94,7 +94,7 @@ def _attempt(connection: Connection, work: Work[T]) -> T | Exception:
     return outcome
 
 
-def _engine(address: SQLiteFile, *pragmas: str) -> Engine:
+def _engine(address: SQLiteAddress, *pragmas: str) -> Engine:
     engine = address.thread_engine()
 
     @event.listens_for(engine, "connect")

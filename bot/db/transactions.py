@@ -28,18 +28,18 @@ def lock_server(session: Session, guild_id: int) -> None:
         session.execute(_LOCK, {"key": guild_id})
 
 
-def freeze(session: Session) -> None:
+def snapshot(session: Session) -> None:
     """Make the rest of a read see one moment, however long it takes. Call it before the first query."""
     sqlite = session.get_bind().dialect.name == "sqlite"
     session.execute(text("BEGIN" if sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"))
 
 
-def look(connection: Connection, work: Work[T]) -> T:
+def run_read(connection: Connection, work: Work[T]) -> T:
     with Session(connection, autoflush=False) as session:
         return work(session)
 
 
-def apply(connection: Connection, work: Work[T]) -> T:
+def run_write(connection: Connection, work: Work[T]) -> T:
     with Session(connection, autoflush=False) as session:
         result = work(session)
         session.flush()

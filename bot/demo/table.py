@@ -11,10 +11,10 @@ import discord
 import simcord
 
 from bot.client import DarkPowers
-from bot.db.address import SQLiteFile
+from bot.db.address import SQLiteAddress
 from bot.db.database import Database
 from bot.db.schema import migrate
-from bot.services.jobs import Game
+from bot.services.core.jobs import JobRunner
 from rules.dice import Dice, RandomDice
 
 
@@ -35,11 +35,11 @@ class Table:
 async def open_table(dice: Dice | None = None) -> AsyncIterator[Table]:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     with TemporaryDirectory(prefix="darkpowers-") as folder:
-        address = SQLiteFile(Path(folder, "demo.db"))
+        address = SQLiteAddress(Path(folder, "demo.db"))
         await migrate(address)
         database = Database(address)
         try:
-            bot = DarkPowers(Game(database, dice or RandomDice(SystemRandom())), shard_count=1)
+            bot = DarkPowers(JobRunner(database, dice or RandomDice(SystemRandom())), shard_count=1)
             async with simcord.run(bot) as env:
                 env.backend.bot_user.name = "Dark Powers"
                 guild = env.create_guild("The Mists")

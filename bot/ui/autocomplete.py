@@ -6,11 +6,11 @@ from typing import TypeVar
 
 from discord.app_commands import Choice
 
-from bot.services import suggestions
-from bot.services.jobs import Job, UnavailableError
+from bot.services.core.jobs import Job, UnavailableError
+from bot.services.powers import suggestions
 from bot.ui.cards.journal import summary
+from bot.ui.client import Interaction, caller_of
 from bot.ui.escaping import clip, units
-from bot.ui.host import Interaction, caller_of
 from rules.errors import RuleError
 
 T = TypeVar("T")
@@ -56,7 +56,7 @@ async def campaign(interaction: Interaction, text: str) -> Choices:
 
 async def _ask(interaction: Interaction, job: Job[T]) -> T | None:
     try:
-        return await interaction.client.game.peek(caller_of(interaction), job)
+        return await interaction.client.runner.peek(caller_of(interaction), job)
     except (RuleError, UnavailableError):
         return None
 

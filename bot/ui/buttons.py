@@ -10,24 +10,12 @@ from typing import Any, Self
 
 import discord
 
-from bot.services import (
-    campaigns,
-    characters,
-    checks,
-    gifts,
-    gms,
-    history,
-    house_rules,
-    privacy,
-    redemption,
-    retention,
-    reveals,
-    sensing,
-    status,
-    transfer,
-    undo,
-)
-from bot.services.jobs import Job
+from bot.services.campaign import gms, history, privacy, setup, transfer, undo
+from bot.services.characters import sheets
+from bot.services.core.jobs import Job
+from bot.services.house_rules import changes
+from bot.services.magic import retention, sensing
+from bot.services.powers import checks, gifts, redemption, reveals, status
 from bot.ui.forms import GiftForm
 from bot.ui.replies import Reply
 
@@ -47,29 +35,29 @@ ANSWERED_BELOW: dict[str, Action] = {
     "tell": sensing.tell,
 }
 ANSWERED_IN_PLACE: dict[str, Action] = {
-    "apply": house_rules.apply,
+    "apply": changes.apply,
     "asked": sensing.progress,
     "board": partial(status.status, None),
     "create": checks.create_and_roll,
-    "delete": campaigns.delete_for_good,
+    "delete": setup.delete_for_good,
     "draw": gifts.draw_again,
     "entry": history.reopen,
     "history": history.page,
-    "list": characters.show_all,
+    "list": sheets.show_all,
     "privacy": privacy.policy,
-    "proposal": house_rules.show_proposal,
+    "proposal": changes.show_proposal,
     "remaining": retention.remaining,
     "results": sensing.progress,
     "rest": sensing.roll_rest,
     "roll": checks.roll_offer,
     "status": status.status,
-    "tables": house_rules.show,
+    "tables": changes.show,
     "undo": undo.undo,
 }
 ACTIONS = ANSWERED_BELOW | ANSWERED_IN_PLACE
 
 
-class Press(
+class ActionButton(
     discord.ui.DynamicItem[discord.ui.Item[Any]],
     template=r"dp:(?P<action>[a-z]+):(?P<campaign>[0-9a-f]*):(?P<page>[0-9]+)(?P<arguments>(:[0-9a-z]*)*)",
 ):

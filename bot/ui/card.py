@@ -11,7 +11,7 @@ from typing import Any
 import discord
 from discord import ButtonStyle
 
-from bot.services.files import Download
+from bot.services.core.files import Download
 from bot.ui.escaping import clip, units
 
 DESCRIPTION_LIMIT = 4096

@@ -7,10 +7,10 @@ from enum import Enum, auto
 
 import discord
 
-from bot.services import outbox
-from bot.services.jobs import Game, UnavailableError, UnconfirmedError
-from bot.services.outbox import Receipt
-from bot.services.reports import Letter
+from bot.services.core import deliveries
+from bot.services.core.deliveries import DeliveryResult
+from bot.services.core.entries import Letter
+from bot.services.core.jobs import JobRunner, UnavailableError, UnconfirmedError
 from bot.ui.card import message
 from bot.ui.cards import render
 from bot.ui.errors import DISCORD_FAULTS, fault_name
@@ -34,10 +34,10 @@ class Delivery(Enum):
 
 
 class Courier:
-    def __init__(self, client: discord.Client, game: Game) -> None:
-        self._client, self._game = client, game
+    def __init__(self, client: discord.Client, runner: JobRunner) -> None:
+        self._client, self._runner = client, runner
         self._in_hand: dict[str, asyncio.Task[Delivery]] = {}
-        self._receipts: list[Receipt] = []
+        self._results: list[DeliveryResult] = []
         self._settling: asyncio.Task[None] | None = None
 
     def send(self, letters: Iterable[Letter], present: int | None = None) -> list[asyncio.Task[Delivery]]:
@@ -48,7 +48,7 @@ class Courier:
 
     async def send_due(self) -> None:
         self._settle_soon()
-        while letters := await outbox.claim(self._game, set(self._in_hand)):
+        while letters := await deliveries.claim(self._runner, set(self._in_hand)):
             self.send(letter for letter in letters if letter.id not in self._in_hand)
 
     async def finish(self) -> None:
@@ -79,7 +79,7 @@ class Courier:
             log.info("A message was not delivered (%s): %s", fault_name(error), delivery.name)
         except Exception:
             log.exception("A message could not be written")
-        self._receipts.append(Receipt(letter, delivery is not Delivery.LATER, channel_id))
+        self._results.append(DeliveryResult(letter, delivery is not Delivery.LATER, channel_id))
         self._settle_soon()
         return delivery
 
@@ -92,20 +92,20 @@ class Courier:
         await self._client.get_partial_messageable(channel_id or 0).send(nonce=letter.id, **parts)
 
     def _settle_soon(self) -> None:
-        if self._receipts and (self._settling is None or self._settling.done()):
+        if self._results and (self._settling is None or self._settling.done()):
             self._settling = asyncio.create_task(self._settle())
 
     async def _settle(self) -> None:
         """Receipts that arrive during one commit share the next."""
-        while receipts := self._receipts[:]:
+        while results := self._results[:]:
             try:
-                await outbox.settle(self._game, receipts)
+                await deliveries.settle(self._runner, results)
             except (UnavailableError, UnconfirmedError) as error:
                 log.warning("Deliveries cannot be marked yet: %s", error)
                 return
-            del self._receipts[: len(receipts)]
-            for receipt in receipts:
-                del self._in_hand[receipt.letter.id]
+            del self._results[: len(results)]
+            for result in results:
+                del self._in_hand[result.letter.id]
 
 
 def _verdict(error: Exception) -> Delivery:

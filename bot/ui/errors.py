@@ -5,8 +5,8 @@ import logging
 import aiohttp
 import discord
 
-from bot.services.errors import RefusedError
-from bot.services.jobs import UnavailableError, UnconfirmedError
+from bot.services.core.errors import RefusedError
+from bot.services.core.jobs import UnavailableError, UnconfirmedError
 from bot.ui.escaping import bold, clip
 from rules.errors import RuleError
 

@@ -5,10 +5,10 @@ from typing import Any
 import discord
 from discord import TextStyle, ui
 
-from bot.services import checks, gifts
-from bot.services.checks import Account
-from bot.services.gifts import GiftChoice
-from bot.services.texts import NAME_LIMIT, NOTE_LIMIT
+from bot.services.core.texts import NAME_LIMIT, NOTE_LIMIT
+from bot.services.powers import checks, gifts
+from bot.services.powers.checks import DeedInput
+from bot.services.powers.gifts import GiftChoice
 from bot.ui.replies import Reply, respond
 
 
@@ -46,5 +46,5 @@ class DeedForm(Form):
         self.note = self.ask("Note", NOTE_LIMIT, required=False)
 
     async def on_submit(self, interaction: discord.Interaction[Any], /) -> None:
-        account = Account((self.act.value,), note=self.note.value, message_id=self.message_id)
+        account = DeedInput((self.act.value,), note=self.note.value, message_id=self.message_id)
         await respond(interaction, checks.odds_from_form(self.character.value, account, self.chance.value))

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from bot.services.jobs import Outcome
-from bot.services.reports import Letter, Report
+from bot.services.core.entries import Letter, Report
+from bot.services.core.jobs import Outcome
 from bot.ui.cards.words import mention, some
 from bot.ui.courier import Delivery
 from bot.ui.escaping import bold

@@ -8,16 +8,16 @@ from typing import Any, Self, TypeVar
 
 import discord
 
-from bot.services import campaigns
-from bot.services.errors import RefusedError
-from bot.services.jobs import Job, Outcome
-from bot.services.reports import Letter, Report
-from bot.services.seat import Caller
+from bot.services.campaign import setup
+from bot.services.core.entries import Letter, Report
+from bot.services.core.errors import RefusedError
+from bot.services.core.jobs import Job, Outcome
+from bot.services.core.seat import Caller
 from bot.ui.card import Card, message
 from bot.ui.cards import render
+from bot.ui.client import Interaction, caller_of
 from bot.ui.courier import Delivery
 from bot.ui.errors import DISCORD_FAULTS, explain, fault_name
-from bot.ui.host import Interaction, caller_of
 from bot.ui.notices import notices
 
 log = logging.getLogger(__name__)
@@ -36,14 +36,14 @@ class Reply:
     """One interaction's answer. An error inside the `async with` is told to the user in private."""
 
     def __init__(self, interaction: Interaction, campaign_id: str | None = None) -> None:
-        self._interaction, self._host, self._campaign_id = interaction, interaction.client, campaign_id
+        self._interaction, self._client, self._campaign_id = interaction, interaction.client, campaign_id
         self._caller: Caller | None = None
         self._public = self._in_place = self._recorded = self._acknowledging = False
 
     async def __aenter__(self) -> Self:
         if task := asyncio.current_task():
-            self._host.replies.add(task)
-            task.add_done_callback(self._host.replies.discard)
+            self._client.replies.add(task)
+            task.add_done_callback(self._client.replies.discard)
         return self
 
     async def __aexit__(self, _kind: object, error: BaseException | None, _trace: object) -> bool:
@@ -57,17 +57,17 @@ class Reply:
             public = job.public and _table_view(await self.peek(job)) is not None
             await self.defer(public=public, in_place=in_place)
         caller = await self._who()
-        outcome = await self._host.game.run(caller, job)
+        outcome = await self._client.runner.run(caller, job)
         self._recorded = outcome.recorded
         notes = notices(outcome, caller.user_id, await self._deliver(outcome.letters, caller))
         await self._show(outcome, notes, page)
 
     async def peek(self, job: Job[T]) -> T:
-        return await self._host.game.peek(await self._who(), job)
+        return await self._client.runner.peek(await self._who(), job)
 
     async def defer(self, *, public: bool = False, in_place: bool = False) -> None:
         """Acknowledge. Nothing is changed before Discord has taken this."""
-        if self._host.stopping:
+        if self._client.stopping:
             raise RefusedError("The bot is restarting, and did nothing. Try again in a minute.")
         carrier = self._interaction.message
         # Editing the button's own message is safe only where nobody else can see it.
@@ -92,7 +92,7 @@ class Reply:
 
     async def has_left(self, guild_id: int) -> bool:
         try:
-            await self._host.http.get_member(guild_id, self._interaction.user.id)
+            await self._client.http.get_member(guild_id, self._interaction.user.id)
         except (discord.NotFound, discord.Forbidden):
             return True
         return False
@@ -107,13 +107,13 @@ class Reply:
 
     async def _server_of(self, caller: Caller) -> int:
         """A press in a direct message proves nothing about the server, so ask."""
-        guild_id = await self._host.game.peek(caller, campaigns.server_of())
+        guild_id = await self._client.runner.peek(caller, setup.server_of())
         if await self.has_left(guild_id):
             raise RefusedError("You and the bot are no longer both in that campaign's server.")
         return guild_id
 
     async def _deliver(self, letters: Sequence[Letter], caller: Caller) -> list[tuple[Letter, Delivery]]:
-        sending = zip(letters, self._host.courier.send(letters, caller.user_id), strict=True)
+        sending = zip(letters, self._client.courier.send(letters, caller.user_id), strict=True)
         # Other GMs' letters are not waited for: they are not the caller's business, and the wait could betray them.
         watched = [(it, task) for it, task in sending if it.user_id == caller.user_id or not it.report.for_gm]
         if watched:

@@ -4,12 +4,12 @@ from dataclasses import fields
 
 from discord import ButtonStyle
 
-from bot.services.campaigns import Deleted, Doomed, Overview
-from bot.services.characters import spoken
-from bot.services.events import Notice, NoticeKind
-from bot.services.files import Download
-from bot.services.gms import RESCUE_LAPSE, RESCUE_WAIT
-from bot.services.reports import Heading, Record
+from bot.services.campaign.gms import RESCUE_LAPSE, RESCUE_WAIT
+from bot.services.campaign.setup import ConfirmDelete, Deleted, Overview
+from bot.services.characters.sheets import spoken
+from bot.services.core.entries import CampaignRef, Entry
+from bot.services.core.events import Notice, NoticeKind
+from bot.services.core.files import Download
 from bot.ui.card import Button, Card, Tone, render
 from bot.ui.cards.words import Words, changed, mention, words
 from bot.ui.escaping import bold
@@ -66,7 +66,7 @@ def _place(place_id: object, guild_id: int) -> str:
 
 
 @words.register
-def _notice(event: Notice, record: Record, campaign: Heading) -> Words:
+def _notice(event: Notice, record: Entry, campaign: CampaignRef) -> Words:
     title, summary, template = _NOTICES[event.kind]
     text = template.format(
         actor=mention(record.actor_id),
@@ -82,7 +82,7 @@ def _notice(event: Notice, record: Record, campaign: Heading) -> Words:
 
 @render.register
 def _overview(it: Overview) -> Card:
-    heading = Heading("", it.guild_id, it.name)
+    heading = CampaignRef("", it.guild_id, it.name)
     done = [line for record in it.changes for line in words(record.event, record, heading).details]
     blocks = [*done, "", bold(it.name), f"GMs: {', '.join(map(mention, it.gms))}"]
     if it.invited:
@@ -101,7 +101,7 @@ def _download(file: Download) -> Card:
 
 
 @render.register
-def _doomed(doomed: Doomed) -> Card:
+def _doomed(doomed: ConfirmDelete) -> Card:
     text = f"This deletes {bold(doomed.name)} with every character, sin and entry, for good. **Export** it first?"
     buttons = [Button("Export", "export"), Button("Delete", "delete", style=ButtonStyle.danger)]
     return Card("Delete the campaign?", [text], Tone.DARK, buttons)

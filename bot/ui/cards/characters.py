@@ -1,8 +1,8 @@
 """Character sheets."""
 
-from bot.services.characters import Sheet, SheetList
-from bot.services.events import Created, Edited
-from bot.services.reports import Heading, Record
+from bot.services.characters.sheets import Sheet, SheetList
+from bot.services.core.entries import CampaignRef, Entry
+from bot.services.core.events import Created, Edited
 from bot.ui.card import Card, render
 from bot.ui.cards.powers import NOBODY
 from bot.ui.cards.words import Words, changed, mention, page_title, plural, turners, words
@@ -10,7 +10,7 @@ from bot.ui.escaping import bold
 
 
 @words.register
-def _created(event: Created, record: Record, _campaign: Heading) -> Words:
+def _created(event: Created, record: Entry, _campaign: CampaignRef) -> Words:
     who = "is a new NPC, unseen by players" if event.npc else f"joins the party, played by {mention(record.subject_id)}"
     how = "rolled on 3d6" if event.rolled else "entered"
     details = [f"{bold(record.name)} {who}.", f"Power **{event.power}**, {how}."]
@@ -21,7 +21,7 @@ def _created(event: Created, record: Record, _campaign: Heading) -> Words:
 
 
 @words.register
-def _edited(event: Edited, record: Record, _campaign: Heading) -> Words:
+def _edited(event: Edited, record: Entry, _campaign: CampaignRef) -> Words:
     details = [bold(record.name), *changed(event.changes)]
     if record.subject_id:
         details.append(f"Now played by {mention(record.subject_id)}.")

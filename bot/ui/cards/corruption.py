@@ -2,10 +2,10 @@
 
 from discord import ButtonStyle
 
-from bot.services.checks import LATELY, LATELY_CAP
-from bot.services.events import Absolved, Atoned, Checked, Gifted, Recorded, Redeemed, Revealed
-from bot.services.reports import Heading, Record
-from bot.services.souls import sin_name
+from bot.services.core.entries import CampaignRef, Entry
+from bot.services.core.events import Absolved, Atoned, Checked, Gifted, Recorded, Redeemed, Revealed
+from bot.services.core.paths import sin_name
+from bot.services.powers.checks import LATELY, LATELY_CAP
 from bot.ui.card import Button, Tone
 from bot.ui.cards.path import bar, gift_lines, glimpse_lines, track, working_lines
 from bot.ui.cards.words import Words, channel_link, plural, quote, rolled, words
@@ -14,7 +14,7 @@ from rules.checks import Check
 from rules.corruption import LAST_STAGE
 
 
-def _buttons(record: Record, gift_stage: int = 0) -> list[Button]:
+def _buttons(record: Entry, gift_stage: int = 0) -> list[Button]:
     gift = [Button("Gift", "gift", (record.character_id, gift_stage))] if gift_stage else []
     return [Button("Reveal", "reveal", (record.id,)), *gift, Button("Undo", "plan", (record.id,))]
 
@@ -31,7 +31,7 @@ def _against(check: Check) -> str:
 
 
 @words.register
-def _checked(event: Checked, record: Record, campaign: Heading) -> Words:
+def _checked(event: Checked, record: Entry, campaign: CampaignRef) -> Words:
     check, deed = event.check, event.deed
     verdict = "failed" if check.failed else "passed"
     details = [f"{bold(record.name)} {verdict} a powers check.", *quote(deed.note)]
@@ -53,7 +53,7 @@ def _checked(event: Checked, record: Record, campaign: Heading) -> Words:
 
 
 @words.register
-def _recorded(event: Recorded, record: Record, _campaign: Heading) -> Words:
+def _recorded(event: Recorded, record: Entry, _campaign: CampaignRef) -> Words:
     details = [f"{bold(record.name)} carries a sin of {event.sin.chance}%.", *quote(event.sin.note), bar(event.sin)]
     details += ["", track(event.stage), gift_lines("Suggested gift", event.gift)]
     summary = f"an old sin of {event.sin.chance}% was recorded"
@@ -61,7 +61,7 @@ def _recorded(event: Recorded, record: Record, _campaign: Heading) -> Words:
 
 
 @words.register
-def _atoned(event: Atoned, record: Record, _campaign: Heading) -> Words:
+def _atoned(event: Atoned, record: Entry, _campaign: CampaignRef) -> Words:
     sin = event.sin
     details = [f"{bold(record.name)} made {plural(event.added, 'atonement')}.", f"Sin: {escape(sin_name(sin))}"]
     details += [*quote(event.note), bar(sin), *(["The tally is full."] if sin.atoned else [])]
@@ -71,7 +71,7 @@ def _atoned(event: Atoned, record: Record, _campaign: Heading) -> Words:
 
 
 @words.register
-def _redeemed(event: Redeemed, record: Record, _campaign: Heading) -> Words:
+def _redeemed(event: Redeemed, record: Entry, _campaign: CampaignRef) -> Words:
     attempt, sin = event.attempt, event.attempt.sin
     verdict = "was redeemed" if attempt.redeemed else "was not yet redeemed"
     details = [f"{bold(record.name)} {verdict}.", f"Sin: {escape(sin_name(sin))}"]
@@ -89,21 +89,21 @@ def _redeemed(event: Redeemed, record: Record, _campaign: Heading) -> Words:
 
 
 @words.register
-def _absolved(event: Absolved, record: Record, _campaign: Heading) -> Words:
+def _absolved(event: Absolved, record: Entry, _campaign: CampaignRef) -> Words:
     details = [f"{bold(record.name)} was absolved.", f"Sin: {escape(sin_name(event.sin))}", "", track(event.stage)]
     details.append(gift_lines("The gift that leaves", event.lost))
     return Words("Absolved", f"was absolved: {sin_name(event.sin)}", details, Tone.GOOD, gm_buttons=_buttons(record))
 
 
 @words.register
-def _gifted(event: Gifted, record: Record, _campaign: Heading) -> Words:
+def _gifted(event: Gifted, record: Entry, _campaign: CampaignRef) -> Words:
     details = [f"{bold(record.name)} has a new gift.", gift_lines(f"Gift of stage {event.stage}", event.gift)]
     summary = f"the gift of stage {event.stage} was changed"
     return Words("A dark gift", summary, details, gm_buttons=_buttons(record, event.stage))
 
 
 @words.register
-def _revealed(event: Revealed, record: Record, _campaign: Heading) -> Words:
+def _revealed(event: Revealed, record: Entry, _campaign: CampaignRef) -> Words:
     stage = event.glimpse.stage
     details = [f"{bold(record.name)} {'walks' if stage else 'is not on'} the Path of Corruption."]
     details += glimpse_lines(event.glimpse)

@@ -2,9 +2,9 @@
 
 from discord import ButtonStyle
 
-from bot.services.campaigns import Guide
-from bot.services.privacy import Forgotten, Policy
-from bot.services.upkeep import GRACE
+from bot.services.campaign.privacy import Forgotten, Policy
+from bot.services.campaign.setup import Guide
+from bot.services.campaign.upkeep import GRACE
 from bot.ui.card import Button, Card, Tone, render
 
 FOR_GMS = """\

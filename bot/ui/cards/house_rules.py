@@ -2,8 +2,8 @@
 
 from discord import ButtonStyle
 
-from bot.services.acts import percent
-from bot.services.house_rules import Proposal, Tables
+from bot.services.house_rules.changes import Proposal, Tables
+from bot.services.powers.acts import percent
 from bot.ui.card import Button, Card, render
 from bot.ui.cards.words import changed, plural
 from bot.ui.escaping import escape

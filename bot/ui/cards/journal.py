@@ -2,24 +2,24 @@
 
 from discord import ButtonStyle
 
-from bot.services.events import Rested, Rolled, Undone
-from bot.services.history import History
-from bot.services.reports import TABLE, Heading, Record, Report
-from bot.services.undo import Overtaken, Plan
+from bot.services.campaign.history import History
+from bot.services.campaign.undo import Overtaken, Plan
+from bot.services.core.entries import TABLE, CampaignRef, Entry, Report
+from bot.services.core.events import Rested, Rolled, Undone
 from bot.ui.card import Button, Card, render
 from bot.ui.cards.words import Words, channel_link, quote, words
 from bot.ui.escaping import bold, clip, escape
 
 ALREADY_TOLD = "The player has been told since, and still sees that. `/powers reveal` brings them up to date."
-_ANY_CAMPAIGN = Heading("", 0, "")
+_ANY_CAMPAIGN = CampaignRef("", 0, "")
 
 
-def summary(record: Record) -> str:
+def summary(record: Entry) -> str:
     """One line of plain text."""
     return words(record.event, record, _ANY_CAMPAIGN).summary
 
 
-def _line(record: Record) -> str:
+def _line(record: Entry) -> str:
     name = f"{bold(record.name)} · " if record.name else ""
     return f"{name}{escape(clip(summary(record), 110))}{' *(undone)*' if record.undone else ''}"
 
@@ -55,7 +55,7 @@ def _history(history: History) -> Card:
 
 
 @words.register
-def _undone(event: Undone, record: Record, campaign: Heading) -> Words:
+def _undone(event: Undone, record: Entry, campaign: CampaignRef) -> Words:
     what = words(event.event, record, campaign).summary
     details = [f"{bold(record.name)} is as they were before this:", *quote(what)]
     return Words("Undone", f"undone: {what}", [*details, *([ALREADY_TOLD] if event.told else [])])

@@ -2,10 +2,10 @@
 
 from discord import ButtonStyle
 
-from bot.services.events import Asked, Exposed, Rested, Retained, Rolled, Saved, Sensed, Told
-from bot.services.reports import Heading, Record
-from bot.services.retention import Remaining, spell_label
-from bot.services.sensing import OwnRolls, Progress
+from bot.services.core.entries import CampaignRef, Entry
+from bot.services.core.events import Asked, Exposed, Rested, Retained, Rolled, Saved, Sensed, Told
+from bot.services.magic.retention import Remaining, spell_label
+from bot.services.magic.sensing import OwnRolls, Progress
 from bot.ui.card import Button, Card, Tone, render
 from bot.ui.cards.words import Words, plural, quote, rolled, some, words
 from bot.ui.escaping import bold, escape
@@ -24,7 +24,7 @@ def _power_roll(check: PowerCheck) -> str:
 
 
 @words.register
-def _sensed(event: Sensed, record: Record, _campaign: Heading) -> Words:
+def _sensed(event: Sensed, record: Entry, _campaign: CampaignRef) -> Words:
     sensing, magic = event.sensing, event.magic
     learned = {
         Insight.NOTHING: "has too little Power to sense magic" if sensing.too_weak else "senses nothing",
@@ -42,14 +42,14 @@ def _sensed(event: Sensed, record: Record, _campaign: Heading) -> Words:
 
 
 @words.register
-def _asked(_event: Asked, record: Record, _campaign: Heading) -> Words:
+def _asked(_event: Asked, record: Entry, _campaign: CampaignRef) -> Words:
     who = bold(record.name) if record.name else "everyone"
     roll = Button("Roll", "own", (record.id,), ButtonStyle.primary)
     return Words("Roll, please", "the GM asked for a roll", [f"The GM asks {who} for a roll."], buttons=[roll])
 
 
 @words.register
-def _rolled(event: Rolled, record: Record, _campaign: Heading) -> Words:
+def _rolled(event: Rolled, record: Entry, _campaign: CampaignRef) -> Words:
     return Words("Your roll", f"rolled {event.value} on {event.die}", [_own_roll(record.name, event)])
 
 
@@ -76,7 +76,7 @@ def _progress(progress: Progress) -> Card:
 
 
 @words.register
-def _told(event: Told, record: Record, _campaign: Heading) -> Words:
+def _told(event: Told, record: Entry, _campaign: CampaignRef) -> Words:
     sensed = f"senses {event.strength} magic" if event.strength else "senses magic"
     lines = [f"{bold(record.name)} {sensed}.", f"Where: {escape(event.where or 'ask your GM for the rough direction')}"]
     if event.insight is Insight.SPELL:
@@ -96,7 +96,7 @@ def _save_roll(save: Save) -> str:
 
 
 @words.register
-def _saved(event: Saved, record: Record, _campaign: Heading) -> Words:
+def _saved(event: Saved, record: Entry, _campaign: CampaignRef) -> Words:
     save = event.save
     verdict = "saves" if save.succeeded else "fails the save"
     return Words(
@@ -115,7 +115,7 @@ def _harm(exposure: Exposure) -> str:
 
 
 @words.register
-def _exposed(event: Exposed, record: Record, _campaign: Heading) -> Words:
+def _exposed(event: Exposed, record: Entry, _campaign: CampaignRef) -> Words:
     if event.exposure:
         outcome, working = _harm(event.exposure), f"\n{_save_roll(event.exposure.save)}"
     else:
@@ -131,7 +131,7 @@ def _spell(attempt: Attempt) -> str:
 
 
 @words.register
-def _retained(event: Retained, record: Record, _campaign: Heading) -> Words:
+def _retained(event: Retained, record: Entry, _campaign: CampaignRef) -> Words:
     check = event.attempt.check
     outcome = f"{'keeps' if check.succeeded else 'spends'} {_spell(event.attempt)}"
     details = [f"{bold(record.name)} casts and {escape(outcome)}.", _power_roll(check)]
@@ -141,7 +141,7 @@ def _retained(event: Retained, record: Record, _campaign: Heading) -> Words:
 
 
 @words.register
-def _rested(_event: Rested, record: Record, _campaign: Heading) -> Words:
+def _rested(_event: Rested, record: Entry, _campaign: CampaignRef) -> Words:
     details = [f"{bold(record.name) if record.name else 'Every caster'} has a full day's spell levels again."]
     return Words("A new day", "a new day began", details)
 

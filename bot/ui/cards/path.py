@@ -1,6 +1,6 @@
 """Pictures of the path: the track, tallies, gifts, and the working of a chance."""
 
-from bot.services.acts import percent
+from bot.services.powers.acts import percent
 from bot.ui.escaping import escape
 from rules.chance import Combine, Working
 from rules.corruption import LAST_STAGE, STAGES, Glimpse, Sin, Tally

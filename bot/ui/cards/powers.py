@@ -2,11 +2,11 @@
 
 from discord import ButtonStyle
 
-from bot.services.checks import Candidates, Odds, Stranger
-from bot.services.gifts import GiftChoice
-from bot.services.reveals import ChangedSince
-from bot.services.status import Board, Standing
-from bot.services.told import Known, KnownBoard
+from bot.services.powers.checks import Candidates, Odds, UnknownCharacter
+from bot.services.powers.gifts import GiftChoice
+from bot.services.powers.reveals import ChangedSince
+from bot.services.powers.status import Board, Standing
+from bot.services.powers.told import Known, KnownBoard
 from bot.ui.card import Button, Card, Tone, render
 from bot.ui.cards.path import bar, gift_lines, gifts_by_stage, glimpse_lines, short_track, track, working_lines
 from bot.ui.cards.words import page_title, plural, quote, turners
@@ -32,7 +32,7 @@ def _candidates(candidates: Candidates) -> Card:
 
 
 @render.register
-def _stranger(stranger: Stranger) -> Card:
+def _stranger(stranger: UnknownCharacter) -> Card:
     blocks = [f"There is no character called {bold(stranger.name)}, so nothing was rolled."]
     if stranger.near:
         blocks.append(f"If you meant {' or '.join(map(bold, stranger.near))}, type `/powers check` again.")

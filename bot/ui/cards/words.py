@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import singledispatch
 from typing import Any
 
-from bot.services.events import Change
-from bot.services.paging import Page
-from bot.services.reports import Heading, Record
+from bot.services.core.entries import CampaignRef, Entry
+from bot.services.core.events import Change
+from bot.services.core.paging import Page
 from bot.ui.card import Button, Tone
 from bot.ui.escaping import escape
 from rules.dice import Roll
@@ -27,7 +27,7 @@ class Words:
 
 
 @singledispatch
-def words(event: object, _record: Record, _campaign: Heading) -> Words:
+def words(event: object, _record: Entry, _campaign: CampaignRef) -> Words:
     raise NotImplementedError(type(event))
 
 
@@ -55,7 +55,7 @@ def changed(changes: Sequence[Change]) -> list[str]:
     return [f"{escape(change.what)}: {escape(change.old)} → **{escape(change.new)}**" for change in changes]
 
 
-def channel_link(campaign: Heading, channel_id: int | None) -> str:
+def channel_link(campaign: CampaignRef, channel_id: int | None) -> str:
     return f"https://discord.com/channels/{campaign.guild_id}/{channel_id}"
 
 

@@ -1,0 +1,1 @@
+"""A campaign as a whole: its GMs, places, record and files."""

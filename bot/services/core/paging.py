@@ -1,0 +1,32 @@
+"""Long lists of characters, a page at a time."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from sqlalchemy import ColumnElement, func, select
+
+from bot.db.models import Character
+from bot.services.core.seat import Seat
+
+T = TypeVar("T")
+U = TypeVar("U")
+PAGE_SIZE = 15
+
+
+@dataclass(frozen=True)
+class Page(Generic[T]):
+    items: tuple[T, ...]
+    number: int
+    count: int
+
+    def map(self, convert: Callable[[T], U]) -> "Page[U]":
+        return Page(tuple(map(convert, self.items)), self.number, self.count)
+
+
+def page_of_characters(seat: Seat, number: int | str, *where: ColumnElement[bool]) -> Page[Character]:
+    total = seat.session.scalar(select(func.count()).select_from(Character).where(*where)) or 0
+    count = max(-(-total // PAGE_SIZE), 1)
+    number = min(int(number), count - 1)
+    query = select(Character).where(*where).order_by(Character.retired, Character.npc, Character.key)
+    return Page(tuple(seat.session.scalars(query.offset(number * PAGE_SIZE).limit(PAGE_SIZE))), number, count)

@@ -1,0 +1,1 @@
+"""A campaign's own chances and acts."""

@@ -1,0 +1,1 @@
+"""Power at work: sensing, saves and retained spells."""

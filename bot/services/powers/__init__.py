@@ -1,0 +1,1 @@
+"""Powers checks, and the Path of Corruption."""

@@ -1,0 +1,125 @@
+"""Finding an act from a few typed words. Suggestions forgive typos; a roll needs words that fit exactly one act."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+
+from rapidfuzz import fuzz
+
+from bot.services.core.errors import RefusedError
+from bot.services.core.texts import as_name, fold, simple, tidy
+from rules.acts import Act
+from rules.tables import AUTO, TABLES
+
+OTHER = "other"
+OTHER_LABEL = "Other: name the chance yourself"
+
+_CHANCE_SUFFIX = re.compile(r": (\d+%|auto)$")
+_RESERVED = {OTHER, simple(OTHER_LABEL), "own acts", "total", *(simple(table.title) for table in TABLES)}
+_FILLERS = {"a", "an", "the", "of", "to"}
+
+
+class UnclearActError(RefusedError):
+    def __init__(self, text: str, candidates: list[Act]) -> None:
+        if candidates:
+            super().__init__("{} is not exactly one act. Did you mean {}?", text, list(map(suggestion, candidates)))
+        else:
+            super().__init__("No act is like {}. See `/rules show`, or type `act: other` with a `chance`.", text)
+        self.candidates = candidates
+
+
+def percent(chance: int) -> str:
+    return "auto" if chance == AUTO else f"{chance}%"
+
+
+def read_chance(text: str) -> int:
+    """A chance as people write it: `10`, `10%`, `10,0 %`, `auto` or `*`, and a dash or `none` for 0."""
+    typed = fold(text).lstrip("'")
+    if typed in ("auto", "automatic", "*"):
+        return AUTO
+    if typed in ("-", "--", "−", "none"):
+        return 0
+    match = re.fullmatch(r"\+?([0-9]{1,3}(?:[.,][0-9]{1,2})?(?:e\+?0?[0-2])?) ?%?", typed)
+    if not match or (number := round(float(match[1].replace(",", ".")), 6)) not in range(AUTO + 1):
+        raise RefusedError("{} is not a chance. Write a whole number from 0 to 100, or `auto`.", tidy(text))
+    return int(number)
+
+
+def suggestion(act: Act) -> str:
+    return f"{act.label}: {percent(act.chance)}"
+
+
+def is_other(text: str) -> bool:
+    return fold(text) in (OTHER, fold(OTHER_LABEL))
+
+
+def as_own_act(text: str) -> str:
+    if simple(text) in _RESERVED:
+        raise RefusedError("{} already means something, in `act` or in a rules file. Choose another name.", tidy(text))
+    return as_name(text)
+
+
+def named(acts: Mapping[str, Act], text: str) -> Act | None:
+    """The act whose key, label or suggestion this is."""
+    if text in acts:
+        return acts[text]
+    typed = fold(text)
+    for folded in dict.fromkeys((typed, _CHANCE_SUFFIX.sub("", typed))):
+        for act in acts.values():
+            if folded in _spellings(act.key, act.label):
+                return act
+    return None
+
+
+def resolve(acts: Mapping[str, Act], text: str) -> Act:
+    if act := named(acts, text):
+        return act
+    fits = _fitting(acts, text) if _words(text) else []
+    if len(fits) == 1:
+        return fits[0]
+    # "Rare" also fits "very rare", and means the cell of that row with no word to spare.
+    if len(fits) == 2 and _words(fits[0].key) < _words(fits[1].key) and fits[1].key.endswith(":very-rare"):
+        return fits[0]
+    raise UnclearActError(tidy(text), search(acts, text)[:5])
+
+
+def search(acts: Mapping[str, Act], text: str) -> list[Act]:
+    """Best first."""
+    if act := named(acts, text):
+        return [act]
+    if fits := _fitting(acts, text):
+        return fits
+    typed = sorted(_words(text))[:8]
+    scores = {act.key: sum(_likeness(word, _vocabulary(act.key, act.label)) for word in typed) for act in acts.values()}
+    best = max(scores.values())
+    return sorted((act for act in acts.values() if scores[act.key] > best * 0.6), key=lambda act: -scores[act.key])
+
+
+def _fitting(acts: Mapping[str, Act], text: str) -> list[Act]:
+    typed = _words(text)
+    return [act for act in acts.values() if all(_begins(word, _vocabulary(act.key, act.label)) for word in typed)]
+
+
+def _begins(typed: str, vocabulary: frozenset[str]) -> bool:
+    return typed in vocabulary or (not typed.isdigit() and any(word.startswith(typed) for word in vocabulary))
+
+
+def _likeness(typed: str, vocabulary: frozenset[str]) -> float:
+    if _begins(typed, vocabulary):
+        return 100
+    return max((fuzz.ratio(typed, word, score_cutoff=70) for word in vocabulary), default=0)
+
+
+def _words(text: str) -> frozenset[str]:
+    plain = re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", fold(text))
+    return frozenset(re.findall(r"\d+|[^\W\d_]+", plain)) - _FILLERS
+
+
+@lru_cache(maxsize=2048)
+def _vocabulary(key: str, label: str) -> frozenset[str]:
+    return _words(f"{key} {label} {'cantrip' if key.endswith(':0') else ''}")
+
+
+@lru_cache(maxsize=2048)
+def _spellings(key: str, label: str) -> tuple[str, str]:
+    return fold(key), fold(label)

@@ -1,0 +1,151 @@
+import asyncio
+import gzip
+import json
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.services.campaign import transfer
+from tests import plays
+from tests.table import open_table
+
+
+async def export(table):
+    return await (await table.gm("campaign export")).file()
+
+
+async def contents(table):
+    """Everything stored about the game, with ids replaced by what they point to."""
+    stored = await table.stored()
+    names = {row.id: (row.name, row.npc) for row in stored["characters"]}
+
+    def plain(row):
+        kept = {key: it for key, it in row._asdict().items() if key not in ("id", "seq", "batch", "campaign_id")}
+        return kept | {"character_id": names.get(kept.get("character_id"))}
+
+    [campaign] = stored["campaigns"]
+    return {
+        "campaign": (campaign.name, campaign.options, campaign.house_rules),
+        "characters": {names[row.id]: plain(row) for row in stored["characters"]},
+        "souls": {names[row.character_id]: plain(row) for row in stored["souls"] if row.path.sins or row.checked_at},
+        "entries": [plain(row) for row in stored["entries"]],
+    }
+
+
+@settings(max_examples=12)
+@given(st.lists(st.one_of(plays.secret, plays.public, plays.telling), min_size=10, max_size=25))
+def test_any_campaign_survives_the_move_to_another_installation(databases, moves):
+    async def move_house():
+        async with databases() as url, open_table(url) as old:
+            await old.begin()
+            for move in moves:
+                await plays.play(old, move)
+            data, before = await export(old), await contents(old)
+        async with databases() as url, open_table(url) as new:
+            await new.gm("campaign setup")
+            assert (await new.gm("campaign import", file=("campaign.json", data))).title == "Imported"
+            after = await contents(new)
+        assert after | {"entries": after["entries"][1:-1]} == before
+
+    asyncio.run(move_house())
+
+
+async def test_an_imported_campaign_plays_on_with_fresh_ids_and_its_own_gms(table):
+    await table.invite(table.ben)
+    await table.fall()
+    data, side = await export(table), table.guild.create_text_channel("side")
+    assert "no characters" in await table.gm("campaign import", file=("c.json", data))
+    await table.gm("campaign setup", place=side)
+    await table.gm("rules set", at=side, act="necro 1", chance="9")
+    assert "replace your house rules" in await table.gm("campaign import", at=side, file=("c.json", data))
+    await table.gm("rules reset", at=side, act="necro 1")
+    await table.gm("campaign import", at=side, file=("c.json", b"\xef\xbb\xbf" + data))
+    assert "Only a GM" in await table.ben("rules show", at=side)
+    assert "Mara" in await table.ada("character show", at=side)
+    await table.gm.press(await table.gm("campaign undo", at=side, character="Mara"), "Undo")
+    assert "Stage 0" in await table.gm("powers status", at=side, character="Mara")
+    assert "Stage 1" in await table.gm("powers status", character="Mara")
+
+
+async def test_a_large_export_is_gzipped_and_reads_back(table, monkeypatch):
+    plain = await export(table)
+    monkeypatch.setattr(transfer, "SIZE_LIMIT", len(plain) - 1)
+    packed, side = await export(table), table.guild.create_text_channel("side")
+    assert gzip.decompress(packed) == plain
+    await table.gm("campaign setup", place=side)
+    assert (await table.gm("campaign import", at=side, file=("c.json.gz", packed))).title == "Imported"
+
+
+def edited(change):
+    def damage(data):
+        file = json.loads(data)
+        change(file)
+        return json.dumps(file).encode()
+
+    return damage
+
+
+DAMAGE = [
+    (lambda data: data[:-40], "cut short"),
+    (lambda data: gzip.compress(data)[:-20], "cut short"),
+    (lambda _: b"Crimes,evil victim", "not a campaign file"),
+    (lambda _: b'{"name": "x"}', "not a campaign file"),
+    (lambda _: b'{"a":' + b"[" * 100_000, "too deeply"),
+    (lambda _: b" " * (8 * 2**20 + 1), "8 MiB"),
+    (edited(lambda it: it.update(version=2)), "newer darkpowers"),
+    (edited(lambda it: it["characters"][0].update(power=99)), "character 1"),
+    (edited(lambda it: it["characters"][0].update(name="tobias")), "same name"),
+    (edited(lambda it: it["characters"][0].update(name="a\0")), "control characters"),
+    (edited(lambda it: it["characters"][0].update(owner="9" * 19)), "too large"),
+    (edited(lambda it: it["characters"][0]["path"].update(gifts=[])), "one gift for each sin"),
+    (edited(lambda it: it["characters"][0]["path"]["sins"][0].update(note="x" * 501)), "longer than 500"),
+    (edited(lambda it: it["entries"][3].update(character=7)), "entry 4"),
+    (edited(lambda it: it["entries"][3].update(track="spells")), "entry 4"),
+    (edited(lambda it: it["entries"][3].update(at="9999-12-31T23:59:59Z")), "entry 4"),
+    (edited(lambda it: it["entries"][3]["event"].update(stage=7)), "entry 4"),
+    (edited(lambda it: it["entries"][3].update(reader="0")), "can have no reader"),
+    (edited(lambda it: it["house_rules"].update(own_acts={"a": 1, "A": 2})), "different names"),
+    (edited(lambda it: it["house_rules"].update(cells={"x": 1})), "house_rules"),
+]
+
+
+async def test_a_bad_file_gets_a_clear_refusal_and_changes_nothing(table):
+    await table.fall()
+    data, side = await export(table), table.guild.create_text_channel("side")
+    await table.gm("campaign setup", place=side)
+    async with table.unchanged():
+        for damage, cause in DAMAGE:
+            assert cause in await table.gm("campaign import", at=side, file=("c.json", damage(data)))
+
+
+READ_UNDER_A_CAP = """
+import resource, sys
+from bot.services.campaign.campaign_file import read
+from bot.services.core.errors import RefusedError
+resource.setrlimit(resource.RLIMIT_DATA, (300 << 20, 300 << 20))
+for name in sys.argv[1:]:
+    try:
+        read(open(name, "rb").read())
+    except RefusedError as refusal:
+        print(refusal, *refusal.quoted)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's memory cap")
+async def test_bombs_are_refused_within_a_memory_cap(table, tmp_path):
+    data, million = await export(table), 2**20
+    bombs = {
+        "64 MiB": gzip.compress(b"0" * million) * 1000,
+        "Expected `object`": data.replace(b'"entries":[', b'"entries":[' + b"1," * 30 * million),
+        "far too large": data.replace(b'"checked_at":[]', b'"checked_at":[' + b"{}," * 20 * million + b"1]", 1),
+    }
+    files = [tmp_path / str(number) for number in range(len(bombs))]
+    for file, bomb in zip(files, bombs.values(), strict=True):
+        file.write_bytes(bomb if len(bomb) < 8 * million else gzip.compress(bomb, 1))
+    command = [sys.executable, "-c", READ_UNDER_A_CAP, *files]
+    output = await asyncio.to_thread(subprocess.check_output, command, text=True)
+    for cause, refusal in zip(bombs, output.splitlines(), strict=True):
+        assert cause in refusal

@@ -1,0 +1,111 @@
+import asyncio
+
+import discord
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.db.models import Character
+from bot.services.campaign import history
+from bot.services.core import roster
+from tests import observer, plays
+from tests.plays import Move
+from tests.table import Person, open_table
+
+NAMES = ["Mara", "Strahd"]
+
+
+async def observed(databases, moves):
+    """All that a player, and a server owner who is not a GM, can find out after these moves."""
+    async with databases() as url, open_table(url) as table:
+        await table.begin()
+        for move in moves:
+            await plays.play(table, move)
+        found = []
+        for person in (table.ada, table.owner):
+            table.dice.seed(0)
+            for seen in (*person.sees, *person.inbox):
+                found += [seen] if seen.private else await observer.follow(person, seen)
+            found += await observer.explore(table, person, NAMES)
+        return observer.comparable([*found, *table.ben.inbox])
+
+
+def assert_same_to_players(databases, one, other):
+    assert asyncio.run(observed(databases, one)) == asyncio.run(observed(databases, other))
+
+
+secrets = st.lists(plays.secret, max_size=4)
+
+
+@settings(max_examples=6)
+@given(st.lists(st.tuples(secrets, secrets, plays.public), min_size=2, max_size=5))
+def test_players_cannot_tell_two_campaigns_apart_by_their_secrets(databases, rounds):
+    one = [move for hidden, _, public in rounds for move in (*hidden, public)]
+    other = [move for _, hidden, public in rounds for move in (*hidden, public)]
+    assert_same_to_players(databases, one, other)
+
+
+EVERY_SECRET = [
+    Move("gm", "powers check", {"character": "Mara", "act": "other", "chance": 100, "note": "secret"}, (), 0),
+    Move("gm", "powers check", {"character": "Tobias", "act": "lying evil"}, ("Undo", "Undo"), 0),
+    Move("gm", "powers check", {"character": "Strahd", "act": "necro 3"}, ("Create and roll",), 0),
+    Move("gm", "powers atone", {"character": "Mara", "count": 100}, ("Redeem",), 0),
+    Move("gm", "powers record", {"character": "Mara", "chance": 5}, ("Gift", "Draw again"), 0),
+    Move("gm", "magic detect", {"level": 0}, (), 0),
+    Move("gm", "magic exposure", {"level": 9}, (), 0),
+    Move("gm", "rules set", {"act": "Grave robbing", "chance": "5", "new": True}, (), 0),
+]
+
+
+def test_hidden_checks_look_the_same_as_none_at_all(databases):
+    assert_same_to_players(databases, EVERY_SECRET, [])
+
+
+@pytest.mark.parametrize(
+    ("module", "name", "leaky"),
+    [
+        (roster, "visible", lambda seat: Character.campaign_id == seat.campaign.id),
+        (history, "TABLE", None),
+    ],
+    ids=["npcs in lists", "hidden entries in history"],
+)
+def test_a_planted_leak_is_caught(databases, monkeypatch, module, name, leaky):
+    monkeypatch.setattr(module, name, leaky)
+    with pytest.raises(AssertionError, match="At index"):
+        assert_same_to_players(databases, EVERY_SECRET, [])
+
+
+@pytest.mark.parametrize("where", ["another channel", "another server"])
+async def test_the_gm_of_one_campaign_learns_and_changes_nothing_in_another(table, where):
+    await table.gm("character create", name="Strahd", power=20, npc=True)
+    card = await table.fall("Strahd", note="classified")
+    offer = await table.gm("powers odds", act="necro 3", character="Mara", note="classified")
+    await table.gm("rules set", act="Classified deed", chance="5", new=True)
+    guild = table.guild if where == "another channel" else table.env.create_guild("Elsewhere")
+    managers = guild.create_role("Rivals", permissions=discord.Permissions(manage_guild=True))
+    rival = Person(table, guild.add_member(table.env.create_user("Rival"), roles=[managers]))
+    side = guild.create_text_channel("side")
+    await rival("campaign setup", at=side, place=side, name="Side")
+    await rival("character create", at=side, name="Own", power=9)
+    stored = await table.stored()
+    ours, theirs = sorted(stored["campaigns"], key=lambda row: row.name)
+
+    async def our_rows():
+        tables = (await table.stored(without=["members", "facts"])).values()
+        mine = {ours.id, *(row.id for row in stored["characters"] if row.campaign_id == ours.id)}
+        return [row for rows in tables for row in rows if {row[0], getattr(row, "campaign_id", "")} & mine]
+
+    before = await our_rows()
+    found = []
+    # Buttons as a changed client could send them: ours unaltered, and with the rival's own campaign in them.
+    bait = await rival("powers odds", at=side, act="necro 1", character="Own")
+    for custom_id in (*card.buttons.values(), *offer.buttons.values()):
+        for forged in (custom_id, custom_id.replace(ours.id, theirs.id)):
+            stored_message = table.env.backend.get_message(side.id, bait.message.id)
+            stored_message.components[0]["components"][0]["custom_id"] = bait.buttons["Roll"] = forged
+            found.append(await rival.press(bait, "Roll"))
+    pasted = [*(row.id for row in stored["characters"] if row.campaign_id == ours.id), stored["entries"][4].id, ours.id]
+    found += await observer.explore(table, rival, pasted, at=side)
+    assert await our_rows() == before
+    for secret in ("classified", "strahd", "mara"):
+        assert secret not in str(observer.comparable(found)).lower()

@@ -1,0 +1,138 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.services.core.errors import RefusedError
+from bot.services.core.texts import fold, tidy
+from bot.services.house_rules import rules_file
+from bot.services.powers import acts
+from rules.acts import DEFAULT_ACTS, HouseRules
+
+MURDER = "murder-premeditated:good"
+SHEET = "Crimes,evil victim,good victim\nMurder (premeditated),-,25\n\nOwn acts,chance\nPiller l’église,auto\n"
+EXPECTED = {"murder-premeditated:evil": 0, MURDER: 25, "Piller l’église": 100}
+
+
+async def test_a_changed_cell_is_marked_used_and_reset_and_old_sins_keep_their_chance(table):
+    shown = await table.gm("rules show")
+    assert "this bot's defaults" in shown
+    assert "Murder (premeditated): 3 · 6 · 10 · auto" in shown
+    assert "10% → 25%" in await table.gm("rules set", act="murder prem good", chance="25 %")
+    assert "3 · 6 · 25✎ · auto" in await table.gm("rules show")
+    await table.gm("powers check", character="Mara", act=MURDER, roll=25)
+    await table.gm("rules reset", act=MURDER)
+    assert "10%" in await table.gm("powers odds", act=MURDER)
+    assert "0 of 25" in await table.gm("powers status", character="Mara")
+
+
+async def test_own_acts_are_added_on_purpose_suggested_and_removed(table):
+    async with table.unchanged():
+        assert "`new: True`" in await table.gm("rules set", act="Grave robbing", chance="7")
+        assert "not a chance" in await table.gm("rules set", act="Grave robbing", chance="0.5", new=True)
+        assert "another name" in await table.gm("rules set", act="Other", chance="5", new=True)
+    await table.gm("rules set", act="Grave robbing", chance="7", new=True)
+    await table.gm("rules set", act="GRAVE ROBBING", chance="8", new=True)
+    assert list(await table.gm.suggest("powers check", "act", "grave")) == ["Grave robbing: 8%"]
+    assert "against 8%" in await table.gm("powers check", character="Mara", act="grave", roll=9)
+    question = await table.gm("rules reset")
+    assert "Grave robbing: 8% → removed" in question
+    await table.gm.press(question, "Apply")
+    assert "Grave" not in await table.gm("rules show")
+
+
+async def test_import_shows_what_would_change_and_waits_for_apply(table):
+    await table.gm("rules set", act="necro 3", chance="9")
+    async with table.unchanged():
+        question = await table.gm("rules import", file=("rules.csv", SHEET.encode()))
+    assert question.title == "Apply 3 changes?"
+    await table.restart()
+    await table.gm.press(question, "Apply")
+    shown = await table.gm("rules show")
+    for part in ("0✎ · 6 · 25✎", "4 · 9✎", "Piller l’église: auto"):
+        assert part in shown
+
+
+async def test_a_formula_is_exported_as_text_and_comes_back_unchanged(table):
+    await table.gm("rules set", act="=1+1", chance="7", new=True)
+    data = await (await table.gm("rules export")).file()
+    rows = list(csv.reader(io.StringIO(data.decode("utf-8-sig"))))
+    assert rows[0] == ["Crimes", "evil victim", "neutral victim", "good victim", "innocent victim"]
+    assert rows[-1] == ["'=1+1", "7"]
+    assert "nothing changes" in await table.gm("rules import", file=("rules.csv", data))
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        SHEET.encode("utf-8-sig"),
+        SHEET.encode("cp1252"),
+        SHEET.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+        ("sep=;\n" + SHEET.replace(",", ";")).encode(),
+        ("Our rules, 2026\n,,\n" + SHEET.replace("\n\n", "\n,,\n\n")).encode(),
+        SHEET.replace("\n", "\r").replace("auto", "*").replace("25", "25%").replace("-", "–").encode(),
+        SHEET.replace("Crimes,evil victim,good victim", "CRIMES,Evil,GOOD").replace("Murder (p", "murder-p").encode(),
+        "".join(",".join(line.split(",")[::-1]) + "\n" for line in SHEET.splitlines()).encode(),
+        SHEET.replace("victim\n", "victim,Why\n").replace("25\n", "2.5E+01,too low before\nTotal,0,25\n").encode(),
+        "".join(f",{line},\n" for line in SHEET.splitlines()).encode(),
+    ],
+)
+def test_files_read_the_same_however_a_spreadsheet_saved_them(data):
+    assert rules_file.read(data) == EXPECTED
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (SHEET.replace("25", "lots"), "Row 2, column C (Murder (premeditated), good victim): lots is not a chance"),
+        (SHEET.replace("25", "0.25"), "Row 2, column C"),
+        (SHEET.replace("25", "101"), "Row 2, column C"),
+        (SHEET.replace("good victim", "god victim"), "Row 2, column C: 25 is under no column"),
+        (SHEET.replace("good victim", "god victim").replace("25", "None"), "Row 2, column C: None is under no column"),
+        (SHEET.replace("premeditated", "premeditaded"), "Write Murder (premeditated)"),
+        (SHEET.replace("Murder (premeditated)", "Necromancy"), "belongs under the heading Spells"),
+        (SHEET + "piller l'église,3\n", "Row 6, column B"),
+        (SHEET.partition("\n")[2], "no heading above it"),
+        (SHEET + '"Arson,10\nRiot,20\n', "Row 6 has a stray quotation mark"),
+        (SHEET + "Arson;10\n", "Row 6 needs a name"),
+        (SHEET + ",10\n", "Row 6 needs a name"),
+        ("PK\x03\x04\x00\x00", "save it as CSV"),
+        ("", "not a rules file"),
+        ("x" * 300_000, "256 KiB"),
+    ],
+    ids=lambda value: repr(value)[:24],
+)
+async def test_a_bad_file_is_refused_by_row_and_column_and_changes_nothing(table, data, cause):
+    async with table.unchanged():
+        assert cause in await table.gm("rules import", file=("rules.csv", data.encode()))
+
+
+def allowed(name):
+    try:
+        return acts.as_own_act(name) == name and not acts.named(DEFAULT_ACTS, name)
+    except RefusedError:
+        return False
+
+
+lookalikes = st.sampled_from(["Spells", "Own acts", "Total!", "Lying", "chance", "evil"])
+own_names = (
+    st.one_of(st.text(max_size=64), st.text("'=+-@\",;\t| a1", max_size=6), lookalikes).map(tidy).filter(allowed)
+)
+
+
+@settings(max_examples=60)
+@given(
+    st.dictionaries(st.sampled_from(list(DEFAULT_ACTS)), st.integers(0, 100)),
+    st.lists(st.tuples(own_names, st.integers(0, 100)), unique_by=lambda pair: fold(pair[0])),
+)
+def test_any_house_rules_survive_the_round_trip(cells, own_acts):
+    rules = HouseRules().with_chances(cells | dict(own_acts))
+    assert HouseRules().with_chances(rules_file.read(rules_file.write(rules))) == rules
+
+
+async def test_an_act_added_while_apply_waits_is_not_doubled(table):
+    question = await table.gm("rules import", file=("rules.csv", b"Own acts,chance\nArson,5"))
+    await table.gm("rules set", act="ARSON", chance="9", new=True)
+    assert "ARSON: 9% → 5%" in await table.gm.press(question, "Apply")
