@@ -7,30 +7,52 @@ from typing import TypeVar
 
 from sqlalchemy import exc
 
+from bot.db import postgres, sqlite
 from bot.db.address import Address, SQLiteAddress
-from bot.db.postgres import PostgresBackend
-from bot.db.sqlite import SQLiteBackend
-from bot.db.transactions import UnavailableError, Work
+from bot.db.transactions import UnavailableError, Work, WriteDuringReadError, fault_name, run_read
 
 T = TypeVar("T")
 
+_READ_ONLY = ("SQLITE_READONLY", "25006")
+
 
 class Database:
+    """Readers have their own connections, so no read waits on a write."""
+
     def __init__(self, address: Address) -> None:
-        self.backend = SQLiteBackend(address) if isinstance(address, SQLiteAddress) else PostgresBackend(address)
+        self._writer: sqlite.Writer | postgres.Writer
+        self._readers, self._writer = (
+            sqlite.connect(address) if isinstance(address, SQLiteAddress) else postgres.connect(address)
+        )
+        self.reader, self.writer = self._readers.sync_engine, self._writer.engine
 
     async def read(self, work: Work[T]) -> T:
-        """Run `work`, and keep none of its changes."""
+        """Run `work` on the event loop, which is free during each statement. Changes to its objects are dropped."""
         with _faults():
-            return await self.backend.read(work)
+            async with self._readers.connect() as connection:
+                try:
+                    return await connection.run_sync(run_read, work)
+                except exc.DBAPIError as error:
+                    if fault_name(error) in _READ_ONLY:
+                        raise WriteDuringReadError(error.statement) from error
+                    raise
 
-    async def write(self, work: Work[T]) -> T:
-        """Run `work` and commit it, whole or not at all."""
+    async def write(self, work: Work[T], *, server: int | None = None) -> T:
+        """Run `work` and commit it, whole or not at all. Writes that name the same `server` take turns.
+
+        A run that was undone through no fault of its own may be repeated, so `work` must change only the database.
+        """
         with _faults():
-            return await self.backend.write(work)
+            return await self._writer.write(work, server)
+
+    async def scrub(self) -> None:
+        """Clear deleted text out of SQLite's files: now, or in the background once a long read has ended."""
+        if isinstance(self._writer, sqlite.Writer):
+            await self._writer.scrub()
 
     async def close(self) -> None:
-        await self.backend.close()
+        await self._readers.dispose()  # First, so that SQLite's writer is the last to leave and removes the WAL.
+        await self._writer.close()
 
 
 @contextmanager
@@ -39,8 +61,5 @@ def _faults() -> Iterator[None]:
         yield
     except (exc.IntegrityError, exc.ProgrammingError):
         raise  # Our mistake, not the database's trouble.
-    except (exc.DBAPIError, sqlite3.OperationalError, exc.TimeoutError, OSError) as error:
-        # Only the fault's name: a driver's message may quote what was being stored.
-        cause = getattr(error, "orig", error)
-        name = getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None) or type(cause).__name__
-        raise UnavailableError(name) from error
+    except (exc.DBAPIError, sqlite3.DatabaseError, exc.TimeoutError, OSError) as error:
+        raise UnavailableError(fault_name(error)) from error

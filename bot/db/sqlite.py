@@ -1,105 +1,115 @@
-"""SQLite. A transaction runs whole on a thread: through aiosqlite, each statement would cross there several times."""
+"""SQLite. Reads go through aiosqlite. Writes run whole on one thread: each statement would cross there four times."""
 
 import asyncio
+import logging
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Engine, event, exc
+from sqlalchemy import URL, Engine, create_engine, event, exc
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
-from bot.db.address import SQLiteAddress
-from bot.db.transactions import Work, commit, run_read, run_write
+from bot.db.address import LOCK_WAIT_SECONDS, SQLiteAddress
+from bot.db.transactions import UnavailableError, Work, fault_name
+from bot.db.watch import FileWatch
+from bot.db.write_connection import WriteConnection
 
+log = logging.getLogger(__name__)
 T = TypeVar("T")
 
+READERS = 3
 GROUP_LIMIT = 64
+SCRUB_RETRY_SECONDS = 0.25
 
 
-class SQLiteBackend:
-    """One writer, so no write waits on SQLite's own lock, and two readers, so no read waits on a write.
+def connect(address: SQLiteAddress) -> tuple[AsyncEngine, "Writer"]:
+    """Neither mode creates a file. Only the writer can checkpoint: two at once may corrupt SQLite before 3.51.3."""
+
+    def url(driver: str, mode: str) -> URL:
+        return URL.create(driver, database=address.path.as_uri(), query={"mode": mode, "uri": "true"})
+
+    options: dict[str, Any] = {
+        "connect_args": {"timeout": LOCK_WAIT_SECONDS, "isolation_level": None},
+        "hide_parameters": True,
+    }
+    watch = FileWatch(address.path)
+    readers = create_async_engine(
+        url("sqlite+aiosqlite", "ro"), pool_size=READERS, max_overflow=0, pool_use_lifo=True, **options
+    )
+    # A new connection would make an empty WAL, or read the old one into another database.
+    event.listen(readers.sync_engine, "do_connect", lambda *_: watch.require_present())
+    # A session whose flush fails would roll back its whole group, so only the writer's own statements roll back.
+    return readers, Writer(create_engine(url("sqlite", "rw"), skip_autocommit_rollback=True, **options), watch)
+
+
+class Writer:
+    """One thread, so no write waits on SQLite's own lock.
 
     Writes that arrive together share a hand-off and a commit. None is answered before that commit.
     """
 
-    def __init__(self, address: SQLiteAddress) -> None:
-        durable = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON")
-        self.writer = _engine(address, *durable, "secure_delete=ON", "temp_store=MEMORY")
-        self.reader = _engine(address, "query_only=ON")
-        self._write_thread, self._read_threads = ThreadPoolExecutor(1, "writer"), ThreadPoolExecutor(2, "reader")
+    def __init__(self, engine: Engine, watch: FileWatch) -> None:
+        self.engine, self._connection = engine, WriteConnection(engine, watch)
+        self._thread = ThreadPoolExecutor(1, "writer")
         self._queue: list[tuple[Work[Any], asyncio.Future[Any]]] = []
         self._writing: asyncio.Task[None] | None = None
+        self._scrubbing: asyncio.Task[None] | None = None
 
-    async def read(self, work: Work[T]) -> T:
-        def connected() -> T:
-            with self.reader.connect() as connection:
-                return run_read(connection, work)
-
-        return await asyncio.get_running_loop().run_in_executor(self._read_threads, connected)
-
-    async def write(self, work: Work[T]) -> T:
+    async def write(self, work: Work[T], _server: int | None) -> T:
         result: asyncio.Future[T] = asyncio.Future()
         self._queue.append((work, result))
         if self._writing is None or self._writing.done():
             self._writing = asyncio.create_task(self._write_all())
         return await result
 
+    async def scrub(self) -> None:
+        with _logging_faults():
+            await self._on_thread(self._connection.rebuild)
+        if await self._scrub_is_blocked():
+            if self._scrubbing:
+                self._scrubbing.cancel()
+            self._scrubbing = asyncio.create_task(self._scrub_later())
+
     async def close(self) -> None:
         if self._writing:
             await self._writing
-        for threads, engine in ((self._read_threads, self.reader), (self._write_thread, self.writer)):
-            await asyncio.to_thread(threads.shutdown)
-            engine.dispose()
+        if self._scrubbing:
+            self._scrubbing.cancel()
+        await asyncio.to_thread(self._thread.shutdown)
+        await asyncio.to_thread(self._connection.close)
 
     async def _write_all(self) -> None:
         while self._queue:
-            await self._gather()
-            group, self._queue = self._queue[:GROUP_LIMIT], self._queue[GROUP_LIMIT:]
-            works = [work for work, _ in group]
+            group = self._queue[:GROUP_LIMIT]
             try:
-                outcomes = await asyncio.get_running_loop().run_in_executor(self._write_thread, self._transact, works)
+                outcomes = await self._on_thread(self._connection.transact, [work for work, _ in group])
             except Exception as error:
-                outcomes = [error] * len(group)
-            for (_, result), outcome in zip(group, outcomes, strict=True):
-                if not result.cancelled():
+                outcomes = dict.fromkeys(range(len(group)), error)
+            self._queue[: len(group)] = [waiting for index, waiting in enumerate(group) if index not in outcomes]
+            for index, outcome in outcomes.items():
+                if not (result := group[index][1]).cancelled():
                     (result.set_exception if isinstance(outcome, Exception) else result.set_result)(outcome)
 
-    async def _gather(self) -> None:
-        """Wait until the queue stops growing: a thread that runs beside a busy loop spends its time on the GIL."""
-        waiting = 0
-        while waiting < len(self._queue) < GROUP_LIMIT:
-            waiting = len(self._queue)
-            for _ in range(4):  # About the turns that a reply from Discord takes to reach its command.
-                await asyncio.sleep(0)
+    async def _scrub_later(self) -> None:
+        while True:
+            await asyncio.sleep(SCRUB_RETRY_SECONDS)
+            if not await self._scrub_is_blocked():
+                return
 
-    def _transact(self, works: list[Work[Any]]) -> list[Any]:
-        with self.writer.connect() as connection:
-            # The driver would begin only at the first change, after the reads that the change depends on.
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-            outcomes = [_attempt(connection, work) for work in works]
-            commit(connection)
-            return outcomes
+    async def _scrub_is_blocked(self) -> bool:
+        with _logging_faults():
+            return not await self._on_thread(self._connection.empty_wal)
+        return False
+
+    async def _on_thread(self, function: Callable[..., T], *args: object) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._thread, function, *args)
 
 
-def _attempt(connection: Connection, work: Work[T]) -> T | Exception:
-    """A refusal takes back its own changes. A failed statement may have ended the transaction, so it fails them all."""
-    execute = connection.connection.cursor().execute
-    execute("SAVEPOINT work")
+@contextmanager
+def _logging_faults() -> Iterator[None]:
+    """A failed scrub is not its caller's failure: their deletion is committed."""
     try:
-        outcome: T | Exception = run_write(connection, work)
-    except Exception as error:
-        if isinstance(error, exc.DBAPIError) or not connection.in_transaction():
-            raise
-        execute("ROLLBACK TO work")
-        outcome = error
-    execute("RELEASE work")
-    return outcome
-
-
-def _engine(address: SQLiteAddress, *pragmas: str) -> Engine:
-    engine = address.thread_engine()
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: Any, _record: object) -> None:
-        for pragma in pragmas:
-            connection.execute(f"PRAGMA {pragma}")
-
-    return engine
+        yield
+    except (exc.DBAPIError, UnavailableError, OSError) as error:
+        log.warning("Deleted text may still be in the database's files: %s", fault_name(error))

@@ -22,6 +22,16 @@ class UnconfirmedError(Exception):
     """A commit got no answer: it may or may not have happened."""
 
 
+class WriteDuringReadError(Exception):
+    """A bug: a read, or the trial run of a write, sent a statement that changes something."""
+
+
+def fault_name(error: Exception) -> str:
+    """Only the name: a driver's message may quote what was being stored."""
+    cause = getattr(error, "orig", error)
+    return getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None) or type(cause).__name__
+
+
 def lock_server(session: Session, guild_id: int) -> None:
     """Keep other writers out of a server's campaigns until the commit. On SQLite there is no other writer."""
     if session.get_bind().dialect.name == "postgresql":
@@ -51,7 +61,7 @@ def commit(connection: Connection) -> None:
         connection.commit()
     except (exc.DBAPIError, OSError) as error:
         refused = isinstance(error, exc.DBAPIError) and not (
-            error.connection_invalidated or getattr(error.orig, "sqlite_errorname", "") == "SQLITE_IOERR_FSYNC"
+            error.connection_invalidated or fault_name(error) == "SQLITE_IOERR_FSYNC"
         )
         if refused:
             raise

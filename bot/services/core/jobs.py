@@ -115,7 +115,7 @@ class JobRunner:
 
     async def run(self, caller: Caller, job: Job[T]) -> Outcome[T]:
         if job.writes:
-            return await self.database.write(partial(self._write, caller, job))
+            return await self.database.write(partial(self._write, caller, job), server=caller.guild_id)
         async with self.heavy_work if job.heavy else nullcontext():
             outcome = await self.database.read(partial(self._read, caller, job))
         if outcome.newcomer:

@@ -13,7 +13,7 @@ CHECK = ("powers check", {"character": "Mara", "act": "necro 3", "roll": 50})
 @contextmanager
 def statements(table):
     """The statements that touch a table, with their values."""
-    found, engines = [], (table.database.backend.reader, table.database.backend.writer)
+    found, engines = [], (table.database.reader, table.database.writer)
 
     def note(_connection, _cursor, statement, values, _context, many):
         if statement.startswith(("SELECT", "INSERT", "UPDATE", "DELETE")) and "pg_advisory" not in statement:

@@ -1,0 +1,119 @@
+"""SQLite's one connection that writes. Everything here blocks, and belongs on the writer's thread."""
+
+from contextlib import suppress
+from time import monotonic
+from typing import Any
+
+from sqlalchemy import Connection, Engine, exc
+
+from bot.db.address import LOCK_WAIT_SECONDS
+from bot.db.transactions import UnavailableError, UnconfirmedError, Work, commit, run_write
+from bot.db.watch import FileLostError, FileWatch
+
+GROUP_SECONDS = 0.1
+SCRUB_WAIT_MILLISECONDS = 20
+"""Enough for an everyday read to end."""
+REBUILD_LIMIT = 12 * 1024 * 1024
+"""Rebuilding more bytes than this would keep every other write waiting too long."""
+
+_PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON", "temp_store=MEMORY")
+_BYTES_IN_USE = (
+    "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
+)
+
+
+class WriteConnection:
+    def __init__(self, engine: Engine, watch: FileWatch) -> None:
+        self._engine, self._watch = engine, watch
+        self._connection: Connection | None = None
+
+    def transact(self, works: list[Work[Any]]) -> dict[int, Any]:
+        """Results and errors by position. A work that has neither left no trace, and is still to be run."""
+        connection = self._open()
+        driver: Any = connection.connection.driver_connection
+        outcomes: dict[int, Any] = {}
+        try:
+            # The driver would begin only at the first change, after the reads that the change depends on.
+            driver.execute("BEGIN IMMEDIATE")
+            deadline = monotonic() + GROUP_SECONDS
+            for index, work in enumerate(works):
+                if not connection.in_transaction():
+                    connection.begin()
+                driver.execute("SAVEPOINT work")
+                try:
+                    outcomes[index] = run_write(connection, work)
+                except Exception as error:
+                    if not driver.in_transaction:  # Some faults, such as a full disk, undo the earlier works too.
+                        return {index: error}
+                    driver.execute("ROLLBACK TO work")
+                    outcomes[index] = error
+                driver.execute("RELEASE work")
+                if monotonic() > deadline:
+                    break
+            self._commit(connection)
+        except FileLostError:
+            driver.rollback()
+            self.empty_wal()  # What was committed to a deleted WAL can still reach the database.
+            raise
+        finally:
+            connection.rollback()
+            driver.rollback()
+        return outcomes
+
+    def rebuild(self) -> None:
+        """Drop the stray copies that `secure_delete` misses: a row that moves may leave one in its old page."""
+        execute = self._open().exec_driver_sql
+        self._watch.require_untouched()
+        self._watch.require_present()
+        if execute(_BYTES_IN_USE).scalar_one() <= REBUILD_LIMIT:
+            try:
+                execute("VACUUM")
+            finally:
+                self._watch.note_own_write()
+
+    def empty_wal(self) -> bool:
+        """Move the WAL into the database, where `secure_delete` has zeroed what was deleted. False if it is in use."""
+        execute = self._open().exec_driver_sql
+        self._watch.require_untouched()
+        execute(f"PRAGMA busy_timeout={SCRUB_WAIT_MILLISECONDS}").close()
+        try:
+            return not execute("PRAGMA wal_checkpoint(TRUNCATE)").one().busy
+        finally:
+            self._watch.note_own_write()
+            execute(f"PRAGMA busy_timeout={LOCK_WAIT_SECONDS * 1000}").close()
+
+    def close(self) -> None:
+        if self._connection:
+            # SQLite leaves the WAL of a replaced file behind, and the next start would apply it to the new one.
+            with suppress(exc.DBAPIError, UnavailableError, OSError):
+                self.empty_wal()
+            self._connection.close()
+            self._connection = None
+        self._engine.dispose()
+
+    def _open(self) -> Connection:
+        if not self._connection:
+            connection = self._engine.connect()
+            try:
+                for pragma in (*_PRAGMAS, "schema_version"):  # The last is a read, which makes a new file's WAL.
+                    connection.exec_driver_sql(f"PRAGMA {pragma}").close()
+                self._watch.start()
+            except Exception:
+                connection.close()
+                raise
+            self._connection = connection
+            with suppress(exc.DBAPIError):
+                self.empty_wal()  # The last process may have stopped in the middle of a scrub.
+        return self._connection
+
+    def _commit(self, connection: Connection) -> None:
+        self._watch.require_untouched()
+        self._watch.require_present()
+        try:
+            commit(connection)
+        finally:
+            self._watch.note_own_write()
+        try:
+            self._watch.require_present()
+        except (FileLostError, OSError) as error:
+            raise UnconfirmedError from error

@@ -1,0 +1,41 @@
+"""Small reads and writes for the storage tests."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from sqlalchemy import select
+from sqlalchemy.util import await_
+
+from bot.db.models import Fact
+from bot.db.transactions import snapshot
+
+
+def adding(key, value=""):
+    return lambda session: session.add(Fact(key=key, value=value))
+
+
+def keys(session):
+    return sorted(session.scalars(select(Fact.key)))
+
+
+@asynccontextmanager
+async def held_open(run, work):
+    """Keep a transaction that runs on the loop open, after `work`, for the length of the block."""
+    opened, ending = asyncio.Event(), asyncio.Event()
+
+    def slow(session):
+        work(session)
+        opened.set()
+        await_(ending.wait())
+
+    task = asyncio.create_task(run(slow))
+    await opened.wait()
+    try:
+        yield
+    finally:
+        ending.set()
+        await task
+
+
+def long_read(database):
+    return held_open(database.read, lambda session: (snapshot(session), keys(session)))
