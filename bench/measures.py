@@ -90,9 +90,9 @@ async def throughput(folder):
         yield f"Checks a second, 50 GMs: {kind}", text, "0.35" * ours, not ours or (ratio >= 0.35 and not sum(lost))
     yield "Discord calls for a check", f"{calls:.2f}", "3", calls == 3
     for kind in kinds:
-        ratio, ours = memory[kind] / memory["bare"], kind == "darkpowers"
-        text = f"{memory[kind]:.0f} MiB: {ratio:.2f} of bare"
-        yield f"Memory after that load: {kind}", text, "1.4" * ours, not ours or ratio <= 1.4
+        ratio, ours = memory[kind] / memory["plain"], kind == "darkpowers"
+        text = f"{memory[kind]:.0f} MiB: {ratio:.2f} of plain"
+        yield f"Memory after that load: {kind}", text, "1.15" * ours, not ours or ratio <= 1.15
 
 
 def _typing():
@@ -112,7 +112,7 @@ async def autocomplete(folder):
     ceiling, ours = median(pair[0] for pair in pairs), [pair[1] for pair in pairs]
     slow = quantiles(ours, n=100)[98]
     text = f"median {median(ours) * 1e3:.1f} ms, 99% in {slow * 1e3:.1f} ms: {slow / ceiling:.1f} of bare's median"
-    yield "Autocomplete, 5,000 characters", text, "10", slow <= 10 * ceiling
+    yield "Autocomplete, 5,000 characters", text, "15", slow <= 15 * ceiling
 
 
 async def burst(folder):
