@@ -44,4 +44,5 @@ class Rules(commands.GroupCog, name="rules", description="The tables of chances,
             await reply.defer()
             await reply.peek(changes.show())
             rules_file.require_size(file.size)
-            await reply.run(changes.propose(await asyncio.to_thread(rules_file.read, await file.read())))
+            sheet = await asyncio.to_thread(rules_file.read, await file.read())
+            await reply.run(changes.propose(sheet.chances))

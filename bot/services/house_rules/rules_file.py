@@ -5,22 +5,31 @@ import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
-
-from rapidfuzz import fuzz, process
 
 from bot.services.core.errors import RefusedError
-from bot.services.core.texts import fold, simple, tidy
+from bot.services.core.texts import NAME_LIMIT, fold, simple
+from bot.services.house_rules import grid, labels
+from bot.services.house_rules.labels import OWN_ACTS
 from bot.services.powers import acts
 from rules.acts import DEFAULT_ACTS, HouseRules
 from rules.tables import AUTO, TABLES, Table
 
 SIZE_LIMIT = 256 * 1024
-ACT_LIMIT = 1000
-OWN_ACTS = Table("Own acts", {"chance": "chance"}, ())
+ACT_LIMIT = 500
+"""Above the printed cells and a campaign's own acts together."""
 
 _ENDS_IN_A_CHANCE = re.compile(r"(^|[,;\t|]) *(100|[0-9]{1,2}|auto|\*) ?%?\s*$", re.IGNORECASE)
+# Wider than what is accepted, so that a bad chance is refused and not skipped.
+_LIKE_A_CHANCE = re.compile(r"'?([+−-]?[.,]?\d+([.,]\d+)?(e[+-]?\d+)? ?%?|[*−-]+|auto(matic)?|none)")
 _FORMULA = re.compile(r"'*[=+\-@]")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    chances: dict[str, int]
+    """By a cell's key or an own act's name. What the file leaves out or empty is left alone."""
+    utf8: bool
+    """False if names beyond ASCII were read as Windows-1252, which garbles those of any other code page."""
 
 
 def write(rules: HouseRules) -> bytes:
@@ -39,25 +48,18 @@ def write(rules: HouseRules) -> bytes:
     return sheet.getvalue().encode("utf-8-sig")  # Without the mark, Excel reads it as Windows-1252.
 
 
-def read(data: bytes) -> dict[str, int]:
-    """The chances in a file, by a cell's key or an own act's name. What the file leaves out or empty is left alone."""
+def read(data: bytes) -> Sheet:
     from charset_normalizer import from_bytes  # Nearly 3 MB, which most processes never need.
 
     require_size(len(data))
     text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "utf_16_le", "cp1252"], threshold=10).best()
-    chances: dict[str, tuple[str, int]] = {}
-    for cell in _cells(_rows(str(text or ""))):
-        try:
-            chance = acts.read_chance(cell.text)
-        except RefusedError as bad:
-            raise RefusedError(f"{cell.place} ({{}}): {bad}", cell.label, *bad.quoted) from None
-        if chances.setdefault(fold(cell.key), (cell.key, chance))[1] != chance:
-            raise RefusedError(f"{cell.place}: {{}} has another chance further up. Keep one.", cell.label)
-        if len(chances) > ACT_LIMIT:
-            raise RefusedError(f"{cell.place}: the file has more than {ACT_LIMIT:,} acts.")
-    if not chances:
-        raise RefusedError("That file has a heading but no chances under it.")
-    return dict(chances.values())
+    if not text or not (rows := grid.rows(str(text), _title, _is_like_a_chance)):
+        raise RefusedError(
+            "That is not a rules file: no row is a table's heading, such as `Crimes, evil victim, neutral victim`. "
+            "Start from `/rules export`, and save it as CSV."
+        )
+    chances = _chances(_cells(rows))
+    return Sheet(chances, utf8=text.encoding != "cp1252" or all(map(str.isascii, chances)))
 
 
 def require_size(size: int) -> None:
@@ -73,83 +75,99 @@ class _Cell:
     text: str
 
 
-_TITLES = {simple(table.title): table for table in (*TABLES, OWN_ACTS)}
-_ROWS = {simple(name): (table, row) for table in TABLES for row in table.rows for name in (row.key, row.label)}
+@dataclass(frozen=True)
+class _Heading:
+    """Worked out once, for all the rows under it."""
+
+    table: Table
+    names: int
+    columns: dict[int, str]
+    remarks: set[int]
+    mistyped: set[int]
 
 
-def _rows(text: str) -> list[list[str]]:
-    """Split by the separator under which some table's heading appears."""
-    for separator in ",;\t|":
-        split = partial(csv.reader, text.splitlines(keepends=True), delimiter=separator, skipinitialspace=True)
-        rows: list[list[str]] = []
+def _chances(cells: Iterator[_Cell]) -> dict[str, int]:
+    chances: dict[str, tuple[str, int]] = {}
+    for count, cell in enumerate(cells, 1):
         try:
-            if any(map(_heading, split())):
-                rows.extend(split(strict=True))
-                return rows
-        except csv.Error:
-            raise RefusedError(f"Row {len(rows) + 1} has a stray quotation mark, or is not CSV.") from None
-    raise RefusedError(
-        "That is not a rules file: no row is a table's heading, such as `Crimes, evil victim, neutral victim`. "
-        "Start from `/rules export`, and save it as CSV."
-    )
+            chance = acts.read_chance(cell.text)
+        except RefusedError as bad:
+            raise RefusedError(f"{cell.place} ({{}}): {bad}", cell.label, *bad.quoted) from None
+        if chances.setdefault(fold(cell.key), (cell.key, chance))[1] != chance:
+            raise RefusedError(f"{cell.place}: {{}} has another chance further up. Keep one.", cell.label)
+        if count > ACT_LIMIT:
+            raise RefusedError(f"{cell.place}: the file has more than {ACT_LIMIT:,} acts.")
+    if not chances:
+        raise RefusedError("That file has a heading but no chances under it.")
+    return dict(chances.values())
 
 
-def _heading(cells: list[str]) -> tuple[Table, int] | None:
-    """The table that this row heads, and the column of its names."""
-    for index, cell in enumerate(cells):
-        if cell and (table := _TITLES.get(simple(cell))):
-            return (table, index) if any(_column(table, other) for other in cells) else None
-    return None
-
-
-def _column(table: Table, text: str) -> str | None:
-    return next((key for key, label in table.columns.items() if simple(text) in (simple(key), label)), None)
-
-
-def _cells(rows: list[list[str]]) -> Iterator[_Cell]:
-    table: Table | None = None
-    for number, row in enumerate(rows, 1):
-        filled = {index: text for index, cell in enumerate(row) if (text := tidy(cell))}
-        if found := _heading(row):
-            (table, names), heading = found, filled
-        elif table and len(filled) > 1:
-            yield from _row(table, heading, number, filled.pop(names, ""), filled)
-        elif _ENDS_IN_A_CHANCE.search(";".join(filter(str.strip, row))):
-            fault = "needs a name and its chances in separate cells" if table else "has no heading above it"
+def _cells(rows: dict[int, grid.Cells]) -> Iterator[_Cell]:
+    heading: _Heading | None = None
+    for number, row in rows.items():
+        if title := _title(row):
+            heading = _heading(*title, row)
+        elif heading and len(row) > 1:
+            yield from _row(heading, number, row)
+        elif _ENDS_IN_A_CHANCE.search(";".join(row.values())):
+            fault = "needs a name and its chances in separate cells" if heading else "has no heading above it"
             raise RefusedError(f"Row {number} {fault}. Start from `/rules export`.")
 
 
-def _row(table: Table, heading: dict[int, str], number: int, name: str, filled: dict[int, str]) -> Iterator[_Cell]:
+def _title(row: grid.Cells) -> tuple[Table, int] | None:
+    """The table that this row heads, and the column of its names."""
+    for index, text in row.items():
+        if table := labels.table(text):
+            return (table, index) if any(labels.column(table, other) for other in row.values()) else None
+    return None
+
+
+def _heading(table: Table, names: int, row: grid.Cells) -> _Heading:
+    columns = {index: key for index, text in row.items() if (key := labels.column(table, text))}
+    others = {index: text for index, text in row.items() if index not in columns}
+    remarks = {index for index, text in others.items() if labels.heads_remarks(text)}
+    mistyped = {index for index, text in others.items() if labels.is_like_a_column(table, text)}
+    return _Heading(table, names, columns, remarks, mistyped)
+
+
+def _row(heading: _Heading, number: int, row: grid.Cells) -> Iterator[_Cell]:
+    table, name = heading.table, row.get(heading.names, "")
     name = name[1:] if name.startswith("'") and _FORMULA.match(name) else name
     if not name:
         raise RefusedError(f"Row {number} has chances but no name.")
-    for index, text in filled.items() if simple(name) != "total" else ():
+    for index, text in row.items() if simple(name) != "total" else ():
         place = f"Row {number}, column {_letter(index)}"
-        if column := _column(table, heading.get(index, "")):
+        if column := heading.columns.get(index):
             yield _Cell(place, *_act(table, name, column, place), text)
-        elif not _is_remark(heading.get(index, ""), text):
+        elif index != heading.names and not _is_remark(heading, index, text):
             columns = list(table.columns.values())
             raise RefusedError(f"{place}: {{}} is under no column that this table has. It takes {{}}.", text, columns)
 
 
-def _is_remark(heading: str, text: str) -> bool:
+def _is_remark(heading: _Heading, index: int, text: str) -> bool:
     """A chance beside the table's columns would be lost without a word, so only remarks may stand there."""
-    return simple(heading).startswith(("note", "comment", "page")) or not re.match(
-        r"['+]?\d|[*−-]|auto|none$", fold(text)
-    )
+    if index in heading.remarks:
+        return True
+    return not (_LIKE_A_CHANCE.match(fold(text)) if index in heading.mistyped else _is_like_a_chance(text))
+
+
+def _is_like_a_chance(text: str) -> bool:
+    return bool(_LIKE_A_CHANCE.fullmatch(fold(text)))
 
 
 def _act(table: Table, name: str, column: str, place: str) -> tuple[str, str]:
-    """A cell's key and label. A row that no table has is an act of the GM's own, unless it looks like a typo."""
+    """A cell's key and label. A row that no table has is an act of the GM's own, unless it looks like a printed one."""
+    # A row of a printed table is folded again for each column, so there its ligatures count in full.
+    if len(name if table is OWN_ACTS else fold(name)) > NAME_LIMIT:
+        raise RefusedError(f"{place}: {{}} is too long. A name may have {NAME_LIMIT} characters.", name)
     if table is not OWN_ACTS:
-        if known := _ROWS.get(simple(name)):
+        if known := labels.row(name):
             if known[0] is not table:
                 raise RefusedError(f"{place}: {{}} belongs under the heading {known[0].title}.", name)
             act = DEFAULT_ACTS[f"{known[1].key}:{column}"]
             return act.key, act.label
-        if near := process.extractOne(simple(name), list(_ROWS), scorer=fuzz.ratio, score_cutoff=80):
-            hint = f"{place}: there is no row {{}}. Write {{}}, or move it under Own acts."
-            raise RefusedError(hint, name, _ROWS[near[0]][1].label)
+        if near := labels.rows_like(name):
+            raise RefusedError(f"{place}: there is no row {{}}. Write {{}}, or move it under Own acts.", name, near)
         name = f"{name}, {table.columns[column]}"
     if cell := acts.named(DEFAULT_ACTS, name):
         return cell.key, cell.label

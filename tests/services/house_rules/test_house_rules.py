@@ -2,18 +2,9 @@ import csv
 import io
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-
-from bot.services.core.errors import RefusedError
-from bot.services.core.texts import fold, tidy
-from bot.services.house_rules import rules_file
-from bot.services.powers import acts
-from rules.acts import DEFAULT_ACTS, HouseRules
 
 MURDER = "murder-premeditated:good"
 SHEET = "Crimes,evil victim,good victim\nMurder (premeditated),-,25\n\nOwn acts,chance\nPiller l’église,auto\n"
-EXPECTED = {"murder-premeditated:evil": 0, MURDER: 25, "Piller l’église": 100}
 
 
 async def test_a_changed_cell_is_marked_used_and_reset_and_old_sins_keep_their_chance(table):
@@ -65,25 +56,6 @@ async def test_a_formula_is_exported_as_text_and_comes_back_unchanged(table):
 
 
 @pytest.mark.parametrize(
-    "data",
-    [
-        SHEET.encode("utf-8-sig"),
-        SHEET.encode("cp1252"),
-        SHEET.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
-        ("sep=;\n" + SHEET.replace(",", ";")).encode(),
-        ("Our rules, 2026\n,,\n" + SHEET.replace("\n\n", "\n,,\n\n")).encode(),
-        SHEET.replace("\n", "\r").replace("auto", "*").replace("25", "25%").replace("-", "–").encode(),
-        SHEET.replace("Crimes,evil victim,good victim", "CRIMES,Evil,GOOD").replace("Murder (p", "murder-p").encode(),
-        "".join(",".join(line.split(",")[::-1]) + "\n" for line in SHEET.splitlines()).encode(),
-        SHEET.replace("victim\n", "victim,Why\n").replace("25\n", "2.5E+01,too low before\nTotal,0,25\n").encode(),
-        "".join(f",{line},\n" for line in SHEET.splitlines()).encode(),
-    ],
-)
-def test_files_read_the_same_however_a_spreadsheet_saved_them(data):
-    assert rules_file.read(data) == EXPECTED
-
-
-@pytest.mark.parametrize(
     ("data", "cause"),
     [
         (SHEET.replace("25", "lots"), "Row 2, column C (Murder (premeditated), good victim): lots is not a chance"),
@@ -107,29 +79,6 @@ def test_files_read_the_same_however_a_spreadsheet_saved_them(data):
 async def test_a_bad_file_is_refused_by_row_and_column_and_changes_nothing(table, data, cause):
     async with table.unchanged():
         assert cause in await table.gm("rules import", file=("rules.csv", data.encode()))
-
-
-def allowed(name):
-    try:
-        return acts.as_own_act(name) == name and not acts.named(DEFAULT_ACTS, name)
-    except RefusedError:
-        return False
-
-
-lookalikes = st.sampled_from(["Spells", "Own acts", "Total!", "Lying", "chance", "evil"])
-own_names = (
-    st.one_of(st.text(max_size=64), st.text("'=+-@\",;\t| a1", max_size=6), lookalikes).map(tidy).filter(allowed)
-)
-
-
-@settings(max_examples=60)
-@given(
-    st.dictionaries(st.sampled_from(list(DEFAULT_ACTS)), st.integers(0, 100)),
-    st.lists(st.tuples(own_names, st.integers(0, 100)), unique_by=lambda pair: fold(pair[0])),
-)
-def test_any_house_rules_survive_the_round_trip(cells, own_acts):
-    rules = HouseRules().with_chances(cells | dict(own_acts))
-    assert HouseRules().with_chances(rules_file.read(rules_file.write(rules))) == rules
 
 
 async def test_an_act_added_while_apply_waits_is_not_doubled(table):

@@ -1,0 +1,76 @@
+"""The printed tables' titles, rows and columns, as GMs write them."""
+
+import re
+
+from rapidfuzz import fuzz, process
+
+from bot.services.core.texts import simple
+from rules.tables import TABLES, Row, Table
+
+OWN_ACTS = Table("Own acts", {"chance": "chance"}, ())
+
+_FILLERS = {"a", "an", "the", "of", "to"}
+_REMARKS = re.compile(r"\b(note|comment|remark|reason|why|description|source|page)")
+# Spelling misleads here: "minor" is nearer to "major" than to "petty".
+_DEGREES = {
+    "unplanned": re.compile(r"\b(un|non ?|not )(premeditated|planned)\b"),
+    "premeditated": re.compile(r"\b(planned|deliberate)\b"),
+    "petty": re.compile(r"\b(minor|lesser|small|slight|light|trivial)\b"),
+    "major": re.compile(r"\b(grand|great|greater|grievous|serious|severe|aggravated)\b"),
+}
+
+
+def _words(text: str) -> str:
+    """Equal for the same words in any order, singular or plural."""
+    return " ".join(sorted(word.removesuffix("s") for word in simple(text).split() if word not in _FILLERS))
+
+
+def _meaning(text: str) -> str:
+    text = simple(text)
+    for degree, synonyms in _DEGREES.items():
+        text = synonyms.sub(degree, text)
+    return _words(text)
+
+
+_TITLES = {simple(table.title): table for table in (*TABLES, OWN_ACTS)}
+_COLUMNS = {
+    table.title: {_words(name): key for key, label in table.columns.items() for name in (key, label)}
+    for table in _TITLES.values()
+}
+_ROWS = {_words(name): (table, row) for table in TABLES for row in table.rows for name in (row.key, row.label)}
+_MEANINGS = {_meaning(words): row.label for words, (_, row) in _ROWS.items()}
+_SPELLINGS = {simple(name): row.label for _, row in _ROWS.values() for name in (row.key, row.label)}
+
+
+def table(text: str) -> Table | None:
+    return _TITLES.get(simple(text))
+
+
+def column(table: Table, text: str) -> str | None:
+    return _COLUMNS[table.title].get(_words(text))
+
+
+def is_like_a_column(table: Table, text: str) -> bool:
+    return bool(process.extractOne(_words(text), list(_COLUMNS[table.title]), scorer=fuzz.ratio, score_cutoff=70))
+
+
+def heads_remarks(text: str) -> bool:
+    return bool(_REMARKS.search(simple(text)))
+
+
+def row(text: str) -> tuple[Table, Row] | None:
+    return _ROWS.get(_words(text))
+
+
+def rows_like(text: str) -> list[str]:
+    """The labels of the rows that this may be another name for, a part of, or a typo of."""
+    if (meaning := _meaning(text)) in _MEANINGS:
+        return [_MEANINGS[meaning]]
+    words = set(meaning.split())
+    found = [label for known, label in _MEANINGS.items() if words and words.issubset(known.split())]
+    # A typo in a first letter changes the sorted order, so the words are also compared as they were typed.
+    for typed, known in ((meaning, _MEANINGS), (simple(text), _SPELLINGS)):
+        found = found or [
+            known[it] for it, *_ in process.extract(typed, list(known), scorer=fuzz.ratio, score_cutoff=80)
+        ]
+    return list(dict.fromkeys(found))
