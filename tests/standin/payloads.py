@@ -15,8 +15,8 @@ def user(user_id):
     return {"id": str(user_id), "username": f"u{user_id}", "discriminator": "0", "avatar": None}
 
 
-def application():
-    basics = {"id": str(APPLICATION), "name": "darkpowers", "description": "", "icon": None, "verify_key": ""}
+def application(application_id=APPLICATION):
+    basics = {"id": str(application_id), "name": "darkpowers", "description": "", "icon": None, "verify_key": ""}
     return basics | {"bot_public": False, "bot_require_code_grant": False, "owner": user(1), "flags": 0}
 
 

@@ -38,6 +38,7 @@ class Process:
 async def launch(discord, database_url, *arguments, module="bot", **settings):
     """Start `darkpowers` in an empty folder, so that it reads no real `.env` and reaches only the stand-in."""
     environment = {"PATH": os.environ["PATH"], "PYTHONPATH": str(ROOT), "DISCORD_TOKEN": TOKEN}
+    environment["DISCORD_RATE_LIMIT"] = "1000000"  # The stand-in has no limits unless it is given them.
     environment |= {"DISCORD_API_URL": discord.url, "DATABASE_URL": database_url, **settings}
     with TemporaryDirectory() as folder:
         child = await asyncio.create_subprocess_exec(

@@ -13,8 +13,11 @@ from aiohttp import web
 
 from tests.standin import payloads
 from tests.standin.gateway import Gateway
+from tests.standin.limits import Limits, refusal
 
 TOKEN = "stand-in.secret.token"
+OTHER_TOKEN = "another.secret.token"
+APPLICATIONS = {f"Bot {TOKEN}": payloads.APPLICATION, f"Bot {OTHER_TOKEN}": payloads.APPLICATION + 1}
 DROP = "drop the connection after doing the work"
 
 
@@ -25,6 +28,10 @@ def text_of(message):
 def reply(body, status=200, **headers):
     # discord.py reads JSON only under this exact content type.
     return web.Response(body=json.dumps(body), status=status, headers={"Content-Type": "application/json", **headers})
+
+
+def _caller(request):
+    return APPLICATIONS.get(request.headers.get("Authorization"))
 
 
 @dataclass
@@ -52,8 +59,13 @@ class Exchange:
 class Fault:
     request: str
     outcome: object
-    """A status and an error code, seconds to stall, or `DROP`."""
+    """A status and an error code, seconds to stall, an event to wait for, a `GlobalLimit`, or `DROP`."""
     times: float
+
+
+@dataclass
+class GlobalLimit:
+    seconds: float
 
 
 class StandIn:
@@ -62,6 +74,8 @@ class StandIn:
         self.exchanges, self.faults, self.files, self.calls = {}, [], {}, Counter()
         self.inboxes, self.repeats, self._nonces = defaultdict(list), 0, {}
         self._ids, self.url = count(time.time_ns()), None
+        self.limits, self.commands, self.portal, self.opened = Limits(), defaultdict(list), {}, {}
+        self.session_limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
 
     def fail(self, request, outcome, times=1):
         self.faults.append(Fault(request, outcome, times))
@@ -86,13 +100,15 @@ class StandIn:
         return exchange
 
     def application(self):
-        app = web.Application(middlewares=[self._troubles], client_max_size=25 * 2**20)
+        app = web.Application(middlewares=[self._troubles, self._limited], client_max_size=25 * 2**20)
         app.router.add_get("/", self.gateway.serve)
         for method, path, handler in [
             ("GET", "/users/@me", self._me),
-            ("GET", "/oauth2/applications/@me", self._always(payloads.application())),
+            ("GET", "/oauth2/applications/@me", self._application),
             ("GET", "/gateway/bot", self._gateway),
-            ("PUT", "/applications/{id}/commands", self._always([])),
+            ("PUT", "/applications/{id}/commands", self._commands),
+            ("GET", "/applications/{id}/commands", self._commands),
+            ("GET", "/channels/{id}", self._channel),
             ("GET", "/guilds/{guild}/members/{id}", self._always(payloads.member(1))),
             ("POST", "/interactions/{id}/{token}/callback", self._callback),
             ("PATCH", "/webhooks/{id}/{token}/messages/@original", self._webhook),
@@ -115,11 +131,26 @@ class StandIn:
         match fault.outcome:
             case (status, code):
                 return reply({"code": code, "message": "injected", "retry_after": 0.3}, status, Via="1.1 google")
+            case GlobalLimit(seconds):
+                body, headers = refusal(seconds, everywhere=True)
+                return reply(body, 429, **headers)
+            case asyncio.Event() as event:
+                await event.wait()
             case float(seconds):
                 await asyncio.sleep(seconds)
         response = await handler(request)
         if fault.outcome == DROP:
             request.transport.abort()
+        return response
+
+    @web.middleware
+    async def _limited(self, request, handler):
+        route = request.path.removeprefix("/api/v10").split("/")[1]
+        if route in ("", "interactions", "webhooks", "files"):
+            return await handler(request)
+        refused, headers = self.limits.judge(request.match_info["id"] if route == "channels" else None)
+        response = reply(refused, 429) if refused else await handler(request)
+        response.headers.update(headers)
         return response
 
     def _always(self, body):
@@ -129,13 +160,22 @@ class StandIn:
         return handler
 
     async def _me(self, request):
-        if request.headers.get("Authorization") != f"Bot {TOKEN}":
+        if not _caller(request):
             return reply({"code": 0, "message": "401: Unauthorized"}, 401)
-        return reply(payloads.user(payloads.APPLICATION))
+        return reply(payloads.user(_caller(request)))
+
+    async def _application(self, request):
+        return reply(payloads.application(_caller(request)) | self.portal)
+
+    async def _commands(self, request):
+        if request.method == "PUT":
+            ids = {"id": "1", "application_id": request.match_info["id"], "description": ""}
+            self.commands[_caller(request)] = [ids | command for command in await request.json()]
+        return reply(self.commands[_caller(request)])
 
     async def _gateway(self, _request):
-        limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
-        return reply({"url": self.gateway.url, "shards": self.gateway.shard_count, "session_start_limit": limit})
+        shards = {"url": self.gateway.url, "shards": self.gateway.shard_count}
+        return reply(shards | {"session_start_limit": self.session_limit})
 
     async def _callback(self, request):
         exchange, body = self.exchanges[request.match_info["token"]], await request.json()
@@ -159,7 +199,14 @@ class StandIn:
         return reply(exchange.shown[-1])
 
     async def _open(self, request):
-        return reply(payloads.dm_channel((await request.json())["recipient_id"]))
+        user = int((await request.json())["recipient_id"])
+        self.opened[user] = _caller(request)
+        return reply(payloads.dm_channel(user))
+
+    async def _channel(self, request):
+        if self.opened.get(user := int(request.match_info["id"])) != _caller(request):
+            return reply({"code": 50001, "message": "Missing Access"}, 403)
+        return reply(payloads.dm_channel(user))
 
     async def _post(self, request):
         body, channel = await request.json(), int(request.match_info["id"])
