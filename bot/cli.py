@@ -10,6 +10,7 @@ from pathlib import Path
 from bot import connection, doctor, logs, settings
 from bot.db.address import DatabaseError, SQLiteAddress
 from bot.db.backup import back_up
+from bot.move import move
 from bot.settings import StartError
 
 
@@ -19,7 +20,8 @@ def main() -> None:
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     commands.add_parser("run", help="connect to Discord").set_defaults(action=_run)
     commands.add_parser("demo", help="play a scene on a simulated Discord").set_defaults(action=_demo)
-    commands.add_parser("doctor", help="check the token and the database").set_defaults(action=_doctor)
+    commands.add_parser("doctor", help="check the database and the application").set_defaults(action=_doctor)
+    commands.add_parser("move", help="hand the database to DISCORD_TOKEN's application").set_defaults(action=_move)
     backup = commands.add_parser("backup", help="copy the SQLite database, even while the bot runs")
     backup.add_argument("file", type=Path, metavar="FILE")
     backup.set_defaults(action=_backup)
@@ -49,6 +51,10 @@ def _demo() -> None:
 def _doctor() -> None:
     if not asyncio.run(doctor.examine(settings.load())):
         sys.exit(1)
+
+
+def _move() -> None:
+    print(asyncio.run(move(settings.load())))
 
 
 def _backup(file: Path) -> None:

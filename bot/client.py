@@ -1,8 +1,6 @@
 """The Discord client: its commands, its background work, and an orderly stop."""
 
 import asyncio
-import hashlib
-import json
 import logging
 from collections.abc import Awaitable, Sequence
 from contextlib import suppress
@@ -12,6 +10,7 @@ import discord
 from discord import app_commands
 from discord.ext import tasks
 
+from bot import application, sessions, sync
 from bot.cogs.campaign import Campaign
 from bot.cogs.character import Character
 from bot.cogs.guides import Guides
@@ -20,18 +19,22 @@ from bot.cogs.magic import Magic
 from bot.cogs.powers import Powers, check_message
 from bot.cogs.retain import Retain
 from bot.services.campaign import upkeep
+from bot.services.campaign.host import Host
 from bot.services.core import deliveries
 from bot.services.core.errors import RefusedError
 from bot.services.core.jobs import JobRunner, UnavailableError, UnconfirmedError
 from bot.ui.buttons import ActionButton
 from bot.ui.client import Client, Interaction
 from bot.ui.courier import Courier
+from bot.ui.errors import DISCORD_FAULTS
+from bot.ui.pacing import DISCORD_RATE_LIMIT, LONGEST_PAUSE, Pacer
 from bot.ui.replies import Reply
 
 log = logging.getLogger(__name__)
 
 COGS = (Powers, Magic, Retain, Character, Campaign, Rules, Guides)
 STOP_SECONDS = 20
+OUTDATED = (app_commands.CommandNotFound, app_commands.CommandSignatureMismatch, app_commands.TransformerError)
 PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, embed_links=True, send_messages_in_threads=True
 )
@@ -43,51 +46,68 @@ def invite_link(application_id: int) -> str:
 
 class Tree(app_commands.CommandTree[Client]):
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
-        """Errors from before a command's own code: an option or a command that Discord knows in an older form."""
-        log.warning("A command could not be read: %s", type(error).__name__)
-        await Reply(interaction).fail(
-            RefusedError("The bot could not read that command. Reload Discord, and retype it.")
-        )
+        """Errors from outside a `Reply`: a cog's own, or a command that Discord knows in an older form."""
+        cause: Exception = error.original if isinstance(error, app_commands.CommandInvokeError) else error
+        if isinstance(error, OUTDATED):
+            log.warning("A command could not be read", exc_info=error)
+            cause = RefusedError("The bot could not read that command. Reload Discord, and retype it.")
+        await Reply(interaction).fail(cause)
 
 
-class DarkPowers(Client):
-    def __init__(
-        self, runner: JobRunner, shard_count: int | None = None, shard_ids: Sequence[int] | None = None
-    ) -> None:
-        shards: dict[str, Any] = {"shard_count": shard_count, "shard_ids": shard_ids}
+class BareClient(Client):
+    """The commands, with no database and no background work. Logging in with it changes nothing."""
+
+    def __init__(self, **options: Any) -> None:
+        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
         super().__init__(
             command_prefix=(),
             help_command=None,
             tree_cls=Tree,
             intents=discord.Intents(guilds=True),
             max_messages=None,
-            max_ratelimit_timeout=30,
+            max_ratelimit_timeout=LONGEST_PAUSE,
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_contexts=app_commands.AppCommandContext(guild=True),
             allowed_installs=app_commands.AppInstallationType(guild=True),
-            **shards,
+            **options,
         )
-        self.runner, self.courier = runner, Courier(self, runner)
-        self.replies, self.stopping = set(), False
 
     async def setup_hook(self) -> None:
         for cog in COGS:
             await self.add_cog(cog())
         self.tree.add_command(app_commands.ContextMenu(name="Powers check", callback=check_message))
         self.add_dynamic_items(ActionButton)
-        await self._sync_if_changed()
+
+
+class DarkPowers(BareClient):
+    def __init__(
+        self,
+        runner: JobRunner,
+        shard_count: int | None = None,
+        shard_ids: Sequence[int] | None = None,
+        *,
+        host: Host | None = None,
+        rate_limit: float = DISCORD_RATE_LIMIT,
+    ) -> None:
+        pacer = Pacer(rate_limit)
+        super().__init__(shard_count=shard_count, shard_ids=shard_ids, http_trace=pacer.trace)
+        self.runner, self.courier, self.host = runner, Courier(self, runner, pacer), host or Host()
+        self.replies, self.stopping = set(), False
+
+    async def setup_hook(self) -> None:
+        await super().setup_hook()
+        await application.claim(self, self.runner)
+        await sync.if_changed(self)
         await deliveries.reclaim(self.runner)
         self.send_due.start()
         self.sweep.start()
         log.info("Invite the bot with %s", invite_link(self.application_id or 0))
 
-    async def _sync_if_changed(self) -> None:
-        commands = json.dumps([command.to_dict(self.tree) for command in self.tree.get_commands()], sort_keys=True)
-        digest = hashlib.sha256(f"{self.application_id} {commands}".encode()).hexdigest()
-        if await upkeep.recall(self.runner, "commands") != digest:
-            await self.tree.sync()
-            await upkeep.remember(self.runner, "commands", digest)
-            log.info("Synced the commands")
+    async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
+        await super().before_identify_hook(shard_id, initial=initial)
+        if not initial:
+            with suppress(discord.GatewayNotFound, *DISCORD_FAULTS):
+                await sessions.wait_for_allowance(self, all_shards=False)
 
     async def on_ready(self) -> None:
         log.info("Ready in %d servers", len(self.guilds))

@@ -4,8 +4,8 @@ import asyncio
 import gc
 import logging
 import signal
-from collections.abc import Coroutine, Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Coroutine, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from typing import Any
 
 import aiohttp
@@ -13,12 +13,15 @@ import discord
 from discord.gateway import DiscordWebSocket
 from yarl import URL
 
+from bot import sessions
 from bot.client import DarkPowers
 from bot.db.database import Database
+from bot.db.files import sole_use
 from bot.db.schema import migrate
 from bot.db.transactions import UnavailableError
 from bot.services.core.jobs import JobRunner
 from bot.settings import Settings, StartError
+from bot.ui.pacing import PromptBucket
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +34,7 @@ def prepare(settings: Settings) -> None:
     if not settings.token.isascii() or not settings.token.isprintable():
         raise StartError("DISCORD_TOKEN has characters that no token has. Copy it again.")
     discord.http.Route.BASE = settings.api_url
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    discord.http.Ratelimit = PromptBucket  # type: ignore[misc]
 
 
 @contextmanager
@@ -44,31 +47,41 @@ def plain_failures() -> Iterator[None]:
         raise StartError(f"Discord closed the gateway (code {error.code}). Check the token and the shards.") from None
     except discord.HTTPException as error:
         raise StartError(f"Discord answered with status {error.status}. Check DISCORD_API_URL, or try later.") from None
-    except (aiohttp.ClientError, discord.RateLimited, discord.GatewayNotFound, OSError) as error:
+    except discord.RateLimited as error:
+        raise StartError(f"Discord is rate limiting the bot. Try again in {error.retry_after:.0f} seconds.") from None
+    except (aiohttp.ClientError, discord.GatewayNotFound, OSError) as error:
         raise StartError(f"Cannot reach Discord ({type(error).__name__}). Check the network.") from None
     except UnavailableError as error:
         raise StartError(f"The database cannot be written ({error}). Check its disk and permissions.") from None
 
 
+@asynccontextmanager
+async def opened(settings: Settings) -> AsyncIterator[JobRunner]:
+    """The database, migrated, and for SQLite closed to any other bot."""
+    with sole_use(settings.database):
+        await migrate(settings.database)
+        database = Database(settings.database)
+        try:
+            yield JobRunner(database, holder=settings.holder)
+        finally:
+            await database.close()
+
+
 async def run(settings: Settings) -> None:
     prepare(settings)
     log.info("Using the %s", settings.database)
-    await migrate(settings.database)
-    database = Database(settings.database)
-    bot = DarkPowers(JobRunner(database, holder=settings.holder), settings.shard_count, settings.shard_ids)
-    try:
+    shards = settings.shard_count, settings.shard_ids
+    async with opened(settings) as runner:
         with plain_failures():
-            async with bot:
+            async with DarkPowers(runner, *shards, host=settings.host, rate_limit=settings.rate_share) as bot:
                 await until_stopped(_serve(bot, settings.token))
-    finally:
-        await database.close()
     log.info("Stopped")
 
 
 async def _serve(bot: DarkPowers, token: str) -> None:
     await bot.login(token)
     # Given a shard count, or after a failed resume, discord.py would use its built-in address instead of asking.
-    DiscordWebSocket.DEFAULT_GATEWAY = URL((await bot.http.get_bot_gateway())[1])
+    DiscordWebSocket.DEFAULT_GATEWAY = URL(await sessions.wait_for_allowance(bot, all_shards=True))
     # What is loaded by now lives for good, and the collector would walk all of it several times a second under load.
     gc.collect()
     gc.freeze()

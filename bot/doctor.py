@@ -1,23 +1,45 @@
 """Checking a set-up, without changing it."""
 
+from collections.abc import Awaitable
+
 import discord
 
-from bot.client import invite_link
+from bot import application, sync
+from bot.client import BareClient, invite_link
 from bot.connection import plain_failures, prepare
 from bot.db.address import DatabaseError
+from bot.db.database import Database
 from bot.db.schema import revisions, stored_revision
+from bot.services.core import facts
+from bot.services.core.jobs import JobRunner
 from bot.settings import Settings, StartError
 
 
 async def examine(settings: Settings) -> bool:
-    healthy = True
-    for what, check in (("Database", _database), ("Token", _token)):
-        try:
-            print(f"ok    {what}: {await check(settings)}")
-        except (StartError, DatabaseError) as error:
-            print(f"FAIL  {what}: {error}")
-            healthy = False
-    return healthy
+    usable = await _passes("Database", _database(settings))
+    async with BareClient() as client:
+        if not await _passes("Token", _token(settings, client)):
+            return False
+        results = [usable, await _passes("Portal", _portal(client))]
+        if usable and await stored_revision(settings.database):
+            runner = JobRunner(Database(settings.database))
+            try:
+                ours = await _passes("Application", _application(client, runner))
+                results.append(ours and await _passes("Commands", _commands(client, runner)))
+            finally:
+                await runner.database.close()
+        print(f"Invite the bot with {invite_link(client.application_id or 0)}")
+    return all(results)
+
+
+async def _passes(what: str, check: Awaitable[str]) -> bool:
+    try:
+        with plain_failures():
+            print(f"ok    {what}: {await check}")
+    except (StartError, DatabaseError) as error:
+        print(f"FAIL  {what}: {error}")
+        return False
+    return True
 
 
 async def _database(settings: Settings) -> str:
@@ -28,11 +50,41 @@ async def _database(settings: Settings) -> str:
     return f"{settings.database} is {state}. `darkpowers run` will bring it to revision {latest}."
 
 
-async def _token(settings: Settings) -> str:
+async def _token(settings: Settings, client: discord.Client) -> str:
     prepare(settings)
-    with plain_failures():
-        async with discord.Client(intents=discord.Intents.none()) as client:
-            await client.login(settings.token)
-            if client.application and client.application.interactions_endpoint_url:
-                raise StartError("Clear Interactions Endpoint URL in the developer portal, or no command will arrive.")
-            return f"accepted for {client.user}.\nInvite the bot with {invite_link(client.application_id or 0)}"
+    await client.login(settings.token)
+    return f"accepted for {client.user}."
+
+
+async def _portal(client: discord.Client) -> str:
+    portal = await client.application_info()
+    in_servers = portal.guild_integration_config
+    defaults = (in_servers and in_servers.oauth2_install_params) or portal.install_params
+    faults = []
+    if portal.interactions_endpoint_url:
+        faults.append("Under General Information, clear Interactions Endpoint URL, or no command will arrive.")
+    if portal.bot_require_code_grant:
+        faults.append("Under Bot, switch off Requires OAuth2 Code Grant, or the invite link will fail.")
+    if portal.user_integration_config and not in_servers:
+        faults.append("Under Installation, tick Guild Install, or no server can add the bot.")
+    elif defaults and "bot" not in defaults.scopes and not portal.custom_install_url:
+        faults.append("Under Installation, add the scope bot to Guild Install, or servers get commands with no bot.")
+    if faults:
+        raise StartError(" ".join(faults))
+    return "a server that adds the application gets the bot."
+
+
+async def _application(client: discord.Client, runner: JobRunner) -> str:
+    known = await application.check(client, runner)
+    return f"the database {'belongs' if known else 'will belong'} to {client.application_id}."
+
+
+async def _commands(client: BareClient, runner: JobRunner) -> str:
+    ours, theirs = sync.our_commands(client), await client.http.get_global_commands(client.application_id or 0)
+    synced = await facts.recall(runner, facts.COMMANDS)
+    current = synced == sync.digest(client.application_id, ours)
+    if current and sync.outline(theirs) == sync.outline(ours):
+        return f"Discord has all {len(ours)}."
+    if current or (synced and not theirs):
+        raise StartError("Discord does not have the ones that were synced. Start or restart the bot to sync them.")
+    return "`darkpowers run` will sync them."

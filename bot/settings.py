@@ -4,11 +4,26 @@ import logging
 import os
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from dotenv import dotenv_values
 from platformdirs import user_data_path
 
 from bot.db.address import Address, SQLiteAddress, parse_address
+from bot.services.campaign.host import Host
+from bot.ui.pacing import DISCORD_RATE_LIMIT
+
+NAMES = (
+    "DISCORD_TOKEN",
+    "DATABASE_URL",
+    "PRIVACY_URL",
+    "HOST_CONTACT",
+    "DISCORD_RATE_LIMIT",
+    "DISCORD_API_URL",
+    "SHARD_COUNT",
+    "SHARD_IDS",
+    "LOG_LEVEL",
+)
 
 
 class StartError(Exception):
@@ -23,18 +38,21 @@ class Settings:
     shard_count: int | None
     shard_ids: tuple[int, ...] | None
     log_level: int
+    rate_limit: int
+    host: Host
 
     @property
     def holder(self) -> str:
         return ",".join(map(str, self.shard_ids)) if self.shard_ids else "all"
 
+    @property
+    def rate_share(self) -> float:
+        """Discord's limit is for the whole bot, so a process takes the part that its shards are of all."""
+        return self.rate_limit * (len(self.shard_ids) / self.shard_count if self.shard_ids and self.shard_count else 1)
+
 
 def load() -> Settings:
-    try:
-        stated = dotenv_values(".env", interpolate=False, encoding="utf-8-sig") | os.environ
-    except (OSError, UnicodeError):
-        raise StartError("Cannot read .env. It must be a readable text file in UTF-8.") from None
-    values = {key: value.strip() for key, value in stated.items() if value and value.strip()}
+    values = _stated()
     url = values.get("DATABASE_URL")
     database = parse_address(url) if url else SQLiteAddress(user_data_path("darkpowers") / "darkpowers.db")
     api_url = values.get("DISCORD_API_URL", "https://discord.com/api/v10").rstrip("/")
@@ -46,7 +64,37 @@ def load() -> Settings:
     count, ids = _shards(values.get("SHARD_COUNT"), values.get("SHARD_IDS"))
     if ids and len(ids) != count and isinstance(database, SQLiteAddress):
         raise StartError("Several processes need PostgreSQL. Set DATABASE_URL, or leave SHARD_IDS empty.")
-    return Settings(values.get("DISCORD_TOKEN", "").removeprefix("Bot "), database, api_url, count, ids, level)
+    rate_limit = values.get("DISCORD_RATE_LIMIT", str(DISCORD_RATE_LIMIT))
+    if not re.fullmatch("[1-9][0-9]{0,8}", rate_limit):
+        raise StartError("DISCORD_RATE_LIMIT must be a whole number of requests a second, from 1.")
+    token = values.get("DISCORD_TOKEN", "").removeprefix("Bot ")
+    host = _host(values.get("PRIVACY_URL"), values.get("HOST_CONTACT"))
+    return Settings(token, database, api_url, count, ids, level, int(rate_limit), host)
+
+
+def _stated() -> dict[str, str]:
+    try:
+        stated = dotenv_values(".env", interpolate=False, encoding="utf-8-sig") | os.environ
+    except (OSError, UnicodeError):
+        raise StartError("Cannot read .env. It must be a readable text file in UTF-8.") from None
+    values = {name: value for name in NAMES if (value := (stated.get(name) or "").strip())}
+    for name, value in values.items():
+        if re.fullmatch("[\"'“‘].*[\"'”’]", value):
+            raise StartError(f"{name} has quotes around it, which Docker's --env-file passes on. Remove them.")
+    if "DISCORD_TOKEN" not in values:
+        for misnamed in (".env.txt", "env.txt", "env"):
+            if os.access(misnamed, os.F_OK) and Path(misnamed).is_file():
+                raise StartError(f"DISCORD_TOKEN is not set, and {misnamed} is not read. Rename that file to .env.")
+    return values
+
+
+def _host(url: str | None, contact: str | None) -> Host:
+    # Both are shown on a card, and Discord takes a link of up to 512 characters.
+    if url and not (re.fullmatch(r"https?://[\w-]+(\.[\w-]+)+(:[0-9]+)?([/?#][^\s<>]*)?", url) and len(url) <= 512):
+        raise StartError("PRIVACY_URL must be an http or https address of up to 512 characters, or empty.")
+    if contact and not (contact.isprintable() and len(contact) <= 200):
+        raise StartError("HOST_CONTACT must be one line of up to 200 characters, or empty.")
+    return Host(url, contact)
 
 
 def _shards(count: str | None, ids: str | None) -> tuple[int | None, tuple[int, ...] | None]:

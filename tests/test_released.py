@@ -84,10 +84,6 @@ async def upgraded(databases, tmp_path):
                 await connection.run_sync(lambda it: copy_rows(copy, it))
             await engine.dispose()
         await migrate(address)
-        engine = address.engine()
-        async with engine.begin() as connection:  # This Discord has no commands yet.
-            await connection.execute(text("DELETE FROM facts"))
-        await engine.dispose()
         async with open_table(url, now=MADE_AT) as table:
             # SimCord hands out the same ids in the same order.
             table.cleo, table.dan = table.person("Cleo"), table.person("Dan")

@@ -2,6 +2,7 @@
 
 import os
 import re
+import ssl
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -76,5 +77,22 @@ def parse_address(url: str) -> Address:
         raise DatabaseError("The host in DATABASE_URL is not an address.") from None
     if find_spec("asyncpg") is None:
         raise DatabaseError("PostgreSQL needs the postgres extra: in the checkout, run pip install '.[postgres]'.")
-    options = urlencode([(key, value) for key, value in parse_qsl(query) if key not in _FOREIGN_OPTIONS])
-    return PostgresAddress(f"postgresql://{location}?{options}".removesuffix("?"))
+    return PostgresAddress(f"postgresql://{location}?{urlencode(_for_asyncpg(query))}".removesuffix("?"))
+
+
+def _for_asyncpg(query: str) -> dict[str, str]:
+    options = dict(parse_qsl(query))
+    if options.get("pgbouncer", "false").lower() not in ("false", "0"):
+        raise DatabaseError(
+            "pgbouncer=true in DATABASE_URL marks a pooler in transaction mode, which loses prepared statements. "
+            "Use your provider's direct or session-mode address, without that option."
+        )
+    if options.get("sslrootcert") == "system":
+        # asyncpg would look for a file of that name. As in libpq, public authorities need the host name checked.
+        if not (bundle := ssl.get_default_verify_paths().cafile):
+            raise DatabaseError("sslrootcert=system in DATABASE_URL finds no certificates here. Name their file.")
+        options |= {"sslrootcert": bundle, "sslmode": "verify-full"}
+    for key in ("sslrootcert", "sslcert", "sslkey", "sslcrl"):
+        if key in options and not os.access(options[key], os.R_OK):
+            raise DatabaseError(f"Cannot read {options[key]}, the file that {key} names in DATABASE_URL.")
+    return {key: value for key, value in options.items() if key not in _FOREIGN_OPTIONS}

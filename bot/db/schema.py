@@ -1,7 +1,6 @@
 """Bringing a database up to this version's schema."""
 
 import logging
-import os
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,6 +11,7 @@ from sqlalchemy import Connection, inspect, text
 import migrations
 from bot.db.address import Address, DatabaseError, SQLiteAddress
 from bot.db.backup import OWNER_ONLY, back_up
+from bot.db.files import require_usable
 from bot.db.models import Base
 
 log = logging.getLogger(__name__)
@@ -27,11 +27,10 @@ def revisions(scripts: Path = SCRIPTS) -> list[str]:
 
 async def stored_revision(address: Address) -> str | None:
     """The database's revision, or None for a new one. Changes nothing."""
-    if isinstance(address, SQLiteAddress) and not os.access(address.path, os.F_OK):
-        folder = next(parent for parent in address.path.parents if os.access(parent, os.F_OK))
-        if not folder.is_dir() or not os.access(folder, os.W_OK):
-            raise DatabaseError(f"Cannot create the {address}: {folder} is not a writable folder. Check DATABASE_URL.")
-        return None
+    if isinstance(address, SQLiteAddress):
+        require_usable(address)
+        if not address.path.exists():
+            return None
     return await _connected(address, lambda connection: _revision(connection, SCRIPTS))
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import discord
 from discord.ext import commands
 
+from bot.services.campaign.host import Host
 from bot.services.core.errors import RefusedError
 from bot.services.core.jobs import JobRunner
 from bot.services.core.seat import Caller
@@ -15,6 +16,7 @@ from bot.ui.courier import Courier
 class Client(commands.AutoShardedBot):
     runner: JobRunner
     courier: Courier
+    host: Host
     replies: set[asyncio.Task[Any]]
     """Work in hand, which a shutdown waits for."""
     stopping: bool

@@ -1,9 +1,13 @@
-"""Delivering the outbox. Each letter goes on its own, so one closed door holds up nobody else."""
+"""Delivering the outbox. Each letter goes on its own, so one closed door holds up nobody else.
+
+No request is ever cancelled: one that is cancelled during a global 429 leaves discord.py unable to make another.
+"""
 
 import asyncio
 import logging
-from collections.abc import Iterable
+from collections.abc import Sequence
 from enum import Enum, auto
+from typing import TYPE_CHECKING, NamedTuple
 
 import discord
 
@@ -14,11 +18,19 @@ from bot.services.core.jobs import JobRunner, UnavailableError, UnconfirmedError
 from bot.ui.card import message
 from bot.ui.cards import render
 from bot.ui.errors import DISCORD_FAULTS, fault_name
+from bot.ui.pacing import Lane, Pacer, lane
+
+if TYPE_CHECKING:
+    from discord.types.member import MemberWithUser
 
 log = logging.getLogger(__name__)
 
-SEND_SECONDS = 45
-"""Shorter than the lease, so that no other process takes a letter that is still being sent."""
+FRESH_PER_COMMAND = 10
+"""A command's further letters go with the backlog, so that a crowd at one table does not delay the others."""
+BACKLOG_IN_HAND = 100
+SMALLEST_CLAIM = 20
+MOST_IN_HAND = 1000
+"""Past this, even a fresh letter waits in the outbox and not in memory."""
 
 UNKNOWN_CHANNEL = 10003
 UNKNOWN_MESSAGE = 10008
@@ -33,60 +45,100 @@ class Delivery(Enum):
     REFUSED = auto()
 
 
+class _Sending(NamedTuple):
+    letter: Letter
+    lane: Lane
+    task: asyncio.Task[Delivery]
+
+
 class Courier:
-    def __init__(self, client: discord.Client, runner: JobRunner) -> None:
-        self._client, self._runner = client, runner
-        self._in_hand: dict[str, asyncio.Task[Delivery]] = {}
+    def __init__(self, client: discord.Client, runner: JobRunner, pacer: Pacer) -> None:
+        self._client, self._runner, self._pacer = client, runner, pacer
+        self._in_hand: dict[str, _Sending] = {}
         self._results: list[DeliveryResult] = []
         self._settling: asyncio.Task[None] | None = None
+        self._claiming, self._finishing = asyncio.Lock(), False
 
-    def send(self, letters: Iterable[Letter], present: int | None = None) -> list[asyncio.Task[Delivery]]:
+    def send(self, letters: Sequence[Letter], present: int | None = None) -> list[asyncio.Task[Delivery]]:
         """Start sending. `present` is a user who was just seen in the server, and need not be looked up."""
-        tasks = {letter.id: asyncio.create_task(self._deliver(letter, present)) for letter in letters}
-        self._in_hand |= tasks
-        return list(tasks.values())
+        # Other GMs' letters go last: the caller waits for the rest, and a longer wait could betray them.
+        for place, letter in enumerate(sorted(letters, key=lambda it: (it.user_id != present, it.report.for_gm))):
+            self._start(letter, Lane.FRESH if place < FRESH_PER_COMMAND else Lane.BACKLOG, present)
+        return [self._in_hand[letter.id].task for letter in letters]
+
+    async def member(self, guild_id: int, user_id: int) -> "MemberWithUser":
+        """Ask Discord about a member. For an interaction, this goes ahead of every letter."""
+        await self._pacer.admit()
+        return await self._client.http.get_member(guild_id, user_id)
 
     async def send_due(self) -> None:
         self._settle_soon()
-        while letters := await deliveries.claim(self._runner, set(self._in_hand)):
-            self.send(letter for letter in letters if letter.id not in self._in_hand)
+        await deliveries.renew(self._runner, list(self._in_hand))
+        await self._claim()
 
     async def finish(self) -> None:
-        if self._in_hand:
-            await asyncio.wait(self._in_hand.values())
+        self._finishing = True
+        while sending := [it.task for it in self._in_hand.values() if not it.task.done()]:
+            await asyncio.wait(sending)
         self._settle_soon()
         if self._settling:
             await self._settling
 
-    async def _deliver(self, letter: Letter, present: int | None) -> Delivery:
+    async def _claim(self) -> None:
+        async with self._claiming:
+            while True:
+                room = BACKLOG_IN_HAND - sum(it.lane is Lane.BACKLOG for it in self._in_hand.values())
+                if room < SMALLEST_CLAIM or len(self._in_hand) + room > MOST_IN_HAND or self._finishing:
+                    return
+                letters = await deliveries.claim(self._runner, room, [it.letter for it in self._in_hand.values()])
+                if not letters or self._finishing:
+                    return
+                for letter in letters:
+                    self._start(letter, Lane.BACKLOG)
+
+    def _start(self, letter: Letter, its_lane: Lane, present: int | None = None) -> None:
+        if letter.id not in self._in_hand:
+            full = len(self._in_hand) >= MOST_IN_HAND
+            work = self._put_back(letter) if full else self._deliver(letter, its_lane, present)
+            self._in_hand[letter.id] = _Sending(letter, its_lane, asyncio.create_task(work))
+
+    async def _put_back(self, letter: Letter) -> Delivery:
+        return self._note(letter, Delivery.LATER, letter.channel_id)
+
+    async def _deliver(self, letter: Letter, its_lane: Lane, present: int | None) -> Delivery:
+        lane.set(its_lane)
         delivery, channel_id = Delivery.LATER, letter.channel_id
         try:
-            async with asyncio.timeout(SEND_SECONDS):
-                if letter.user_id and letter.report.for_gm and letter.user_id != present:
-                    await self._client.http.get_member(letter.report.campaign.guild_id, letter.user_id)
-                if letter.user_id and not channel_id:
-                    channel_id = await self._open(letter.user_id)
-                try:
-                    await self._post(letter, channel_id)
-                except discord.NotFound as error:
-                    if error.code != UNKNOWN_CHANNEL or not letter.user_id:
-                        raise
-                    channel_id = await self._open(letter.user_id)
-                    await self._post(letter, channel_id)
+            if letter.user_id and letter.report.for_gm and letter.user_id != present:
+                await self.member(letter.report.campaign.guild_id, letter.user_id)
+            if letter.user_id and not channel_id:
+                channel_id = await self._open(letter.user_id)
+            try:
+                await self._post(letter, channel_id)
+            except discord.NotFound as error:
+                if error.code != UNKNOWN_CHANNEL or not letter.user_id:
+                    raise
+                channel_id = await self._open(letter.user_id)
+                await self._post(letter, channel_id)
             delivery = Delivery.SENT
         except DISCORD_FAULTS as error:
             delivery = _verdict(error)
             log.info("A message was not delivered (%s): %s", fault_name(error), delivery.name)
         except Exception:
             log.exception("A message could not be written")
+        return self._note(letter, delivery, channel_id)
+
+    def _note(self, letter: Letter, delivery: Delivery, channel_id: int | None) -> Delivery:
         self._results.append(DeliveryResult(letter, delivery is not Delivery.LATER, channel_id))
         self._settle_soon()
         return delivery
 
     async def _open(self, user_id: int) -> int:
+        await self._pacer.admit()
         return int((await self._client.http.start_private_message(user_id))["id"])
 
     async def _post(self, letter: Letter, channel_id: int | None) -> None:
+        await self._pacer.admit()
         # Discord drops a second message with the same nonce, which makes a retry safe.
         parts = message(render(letter.report), letter.report.campaign.id)
         await self._client.get_partial_messageable(channel_id or 0).send(nonce=letter.id, **parts)
@@ -100,12 +152,15 @@ class Courier:
         while results := self._results[:]:
             try:
                 await deliveries.settle(self._runner, results)
+                del self._results[: len(results)]
+                if Lane.BACKLOG in [self._in_hand.pop(result.letter.id).lane for result in results]:
+                    await self._claim()
             except (UnavailableError, UnconfirmedError) as error:
-                log.warning("Deliveries cannot be marked yet: %s", error)
+                log.warning("The outbox cannot be updated yet: %s", error)
                 return
-            del self._results[: len(results)]
-            for result in results:
-                del self._in_hand[result.letter.id]
+            except Exception:
+                log.exception("The outbox could not be updated")
+                return
 
 
 def _verdict(error: Exception) -> Delivery:

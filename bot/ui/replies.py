@@ -92,7 +92,7 @@ class Reply:
 
     async def has_left(self, guild_id: int) -> bool:
         try:
-            await self._client.http.get_member(guild_id, self._interaction.user.id)
+            await self._client.courier.member(guild_id, self._interaction.user.id)
         except (discord.NotFound, discord.Forbidden):
             return True
         return False

@@ -143,3 +143,22 @@ async def test_a_database_that_cannot_be_used_is_found_without_migrating(address
         await stored_revision(address)
     with pytest.raises(DatabaseError, match="not a writable folder"):
         await stored_revision(parse_address(f"sqlite:///{__file__}/bot.db"))
+
+
+@pytest.mark.parametrize(
+    ("option", "cause"), [("pgbouncer=true", "transaction mode"), ("sslrootcert=lost.crt", "lost.crt.*sslrootcert")]
+)
+def test_an_option_that_cannot_work_is_named(option, cause):
+    with pytest.raises(DatabaseError, match=cause):
+        parse_address(f"postgres://u:p@db.example/bot?{option}")
+
+
+def test_the_systems_certificates_are_found_and_the_host_name_is_checked(tmp_path, monkeypatch):
+    url, bundle = "postgres://u:p@db.example/bot?sslmode=require&sslrootcert=system", tmp_path / "roots.pem"
+    monkeypatch.setenv("SSL_CERT_FILE", str(bundle))
+    with pytest.raises(DatabaseError, match="sslrootcert=system"):
+        parse_address(url)
+    bundle.touch()
+    assert parse_address(url) == parse_address(
+        f"postgres://u:p@db.example/bot?sslmode=verify-full&sslrootcert={bundle}"
+    )

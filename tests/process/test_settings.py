@@ -1,14 +1,16 @@
 import logging
 import re
+import sys
 from pathlib import Path
 
 import pytest
 
 from bot import logs, settings
+from bot.services.campaign.host import Host
 from bot.settings import StartError
 
 EXAMPLE = Path(__file__).parents[2] / ".env.example"
-NAMES = re.findall(r"^(\w+)=", EXAMPLE.read_text(), re.MULTILINE)
+NAMES = re.findall(r"^#?(\w+)=", EXAMPLE.read_text(), re.MULTILINE)
 
 
 @pytest.fixture
@@ -25,8 +27,42 @@ def load(tmp_path, monkeypatch):
 
 
 def test_the_example_lists_every_setting_at_its_default(load):
-    assert set(NAMES) == set(re.findall(r'values\.get\("(\w+)"', Path(settings.__file__).read_text()))
-    assert load(EXAMPLE.read_text()) == load("")
+    assert tuple(NAMES) == settings.NAMES
+    assert load(re.sub(r"#(\w+=)", r"\1", EXAMPLE.read_text())) == load(EXAMPLE.read_text()) == load("")
+
+
+def test_the_example_as_an_env_file_blanks_nothing_but_the_token():
+    assert re.findall(r"^\w+=.*", EXAMPLE.read_text(), re.MULTILINE) == ["DISCORD_TOKEN="]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="is about Linux's data folder")
+@pytest.mark.parametrize("recipe", ["Dockerfile", "docs/hosting.md"])
+def test_an_empty_database_url_keeps_the_data_where_the_recipes_put_it(load, monkeypatch, recipe):
+    for name, value in re.findall(r"(?:ENV |Environment=)(\w+)=(\S+)", (EXAMPLE.parent / recipe).read_text()):
+        monkeypatch.setenv(name, value)
+    monkeypatch.setenv("DATABASE_URL", "")
+    assert load("").database.path == Path("/var/lib/darkpowers/darkpowers.db")
+
+
+@pytest.mark.parametrize(("name", "value"), [("DISCORD_TOKEN", '"abc"'), ("DATABASE_URL", "'postgres://u:abc@h/db'")])
+def test_quotes_that_an_env_file_passed_on_are_named(load, monkeypatch, name, value):
+    monkeypatch.setenv(name, value)
+    with pytest.raises(StartError, match=f"{name} has quotes") as refusal:
+        load("")
+    assert "abc" not in str(refusal.value)
+
+
+def test_a_misnamed_env_file_is_named_when_the_token_is_missing(load):
+    Path(".env.txt").write_text("DISCORD_TOKEN=abc")
+    with pytest.raises(StartError, match=r"\.env\.txt is not read"):
+        settings.load()
+    assert load("DISCORD_TOKEN=def").token == "def"
+
+
+def test_the_host_is_read_and_processes_divide_the_rate_limit_by_their_shards(load):
+    loaded = load("PRIVACY_URL=https://example.org/privacy\nHOST_CONTACT=Ann, ann@example.org")
+    assert (loaded.host, loaded.rate_share) == (Host("https://example.org/privacy", "Ann, ann@example.org"), 50)
+    assert load("DISCORD_RATE_LIMIT=1200\nSHARD_COUNT=4\nSHARD_IDS=1\nDATABASE_URL=postgres://h/db").rate_share == 300
 
 
 def test_values_are_read_as_people_write_them_and_the_environment_wins(load, monkeypatch):
@@ -46,6 +82,9 @@ def test_values_are_read_as_people_write_them_and_the_environment_wins(load, mon
         ("SHARD_COUNT=two", "SHARD_COUNT"),
         ("SHARD_COUNT=2\nSHARD_IDS=2", "SHARD_IDS"),
         ("SHARD_COUNT=2\nSHARD_IDS=1", "PostgreSQL"),
+        ("DISCORD_RATE_LIMIT=0", "DISCORD_RATE_LIMIT"),
+        ("PRIVACY_URL=example.org/privacy", "PRIVACY_URL"),
+        ('HOST_CONTACT="two\\nlines"', "HOST_CONTACT"),
         ("LOG_LEVEL=loud", "LOG_LEVEL"),
         ("DISCORD_API_URL=localhost", "DISCORD_API_URL"),
     ],

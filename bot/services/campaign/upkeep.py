@@ -6,7 +6,7 @@ from datetime import timedelta
 from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
-from bot.db.models import Campaign, Fact, Offer, Place
+from bot.db.models import Campaign, Offer, Place
 from bot.db.transactions import lock_server
 from bot.services.campaign.gms import RESCUE_LAPSE
 from bot.services.core.jobs import JobRunner
@@ -49,15 +49,3 @@ async def note_server(runner: JobRunner, guild_id: int, *, present: bool) -> Non
 async def free_place(runner: JobRunner, guild_id: int, place_id: int) -> None:
     """A deleted channel can no longer be chosen in `/campaign place remove`."""
     await runner.database.write(lambda it: it.execute(delete(Place).filter_by(guild_id=guild_id, place_id=place_id)))
-
-
-async def recall(runner: JobRunner, key: str) -> str | None:
-    return await runner.database.read(lambda session: session.scalar(select(Fact.value).filter_by(key=key)))
-
-
-async def remember(runner: JobRunner, key: str, value: str) -> None:
-    def work(session: Session) -> None:
-        lock_server(session, 0)
-        session.merge(Fact(key=key, value=value))
-
-    await runner.database.write(work)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
-from sqlalchemy import bindparam, delete, select, update
+from sqlalchemy import Select, bindparam, delete, func, or_, select, update
 from sqlalchemy.orm import Session
 
 from bot.db.models import Campaign, Member, OutboxRow
@@ -12,9 +12,9 @@ from bot.services.core.entries import CampaignRef, Letter, Report
 from bot.services.core.jobs import JobRunner
 from bot.services.core.seat import LEASE, batch_records
 
-CLAIM_SIZE = 100
 LONGEST_WAIT = timedelta(minutes=15)
 
+_READER = func.coalesce(OutboxRow.user_id, OutboxRow.channel_id)
 _FINISH = delete(OutboxRow).where(OutboxRow.id == bindparam("post"))
 
 
@@ -51,25 +51,54 @@ async def reclaim(runner: JobRunner) -> None:
     await runner.database.write(lambda session: session.execute(held))
 
 
-async def claim(runner: JobRunner, in_hand: Collection[str]) -> list[Letter]:
-    """Lease the letters that are due, as their readers may see them now."""
-    due = select(OutboxRow).where(OutboxRow.due_at <= runner.clock()).order_by(OutboxRow.due_at)
-    if not await runner.database.read(lambda session: session.scalar(due.limit(1)) is not None):
+async def renew(runner: JobRunner, in_hand: Collection[str]) -> None:
+    """Extend leases well before they end, so that no other process takes a letter that is still being sent."""
+    now = runner.clock()
+    ending = ~OutboxRow.due_at.between(now + LEASE / 2, now + LEASE * 2)
+    held = select(OutboxRow).where(OutboxRow.holder == runner.holder, OutboxRow.id.in_(in_hand), ending)
+
+    def work(session: Session) -> None:
+        for post in session.scalars(held.with_for_update(skip_locked=True)):
+            post.due_at = runner.clock() + LEASE
+
+    if in_hand and await _any(runner, held):
+        await runner.database.write(work)
+
+
+async def claim(runner: JobRunner, most: int, in_hand: Collection[Letter]) -> list[Letter]:
+    """Lease some of the letters that are due, as their readers may see them now.
+
+    A reader gets one at a time: a channel has its own rate limit, and its backlog must not fill the courier's hands.
+    """
+    now, busy = runner.clock(), {letter.user_id or letter.channel_id for letter in in_hand}
+    due = select(OutboxRow).where(
+        # A time beyond the longest wait was set by a clock that ran fast.
+        or_(OutboxRow.due_at <= now, OutboxRow.due_at > now + LONGEST_WAIT + LEASE),
+        _READER.not_in(list(busy)),
+    )
+    if not await _any(runner, due):
         return []
 
     def work(session: Session) -> list[Letter]:
         letters = []
-        for post in session.scalars(due.limit(CLAIM_SIZE).with_for_update(skip_locked=True)).all():
-            post.holder, post.due_at = runner.holder, runner.clock() + LEASE
-            if post.id in in_hand:
+        for post in session.scalars(due.order_by(OutboxRow.due_at).limit(most).with_for_update(skip_locked=True)).all():
+            reader = post.user_id or post.channel_id
+            if reader in busy:
                 continue
             if letter := _letter(session, post):
+                post.holder, post.due_at = runner.holder, runner.clock() + LEASE
+                busy.add(reader)
                 letters.append(letter)
             else:
                 session.delete(post)
         return letters
 
     return await runner.database.write(work)
+
+
+async def _any(runner: JobRunner, rows: Select[OutboxRow]) -> bool:
+    """Look first: most rounds find nothing, and need no turn at writing."""
+    return await runner.database.read(lambda session: session.scalar(rows.limit(1)) is not None)
 
 
 def _letter(session: Session, post: OutboxRow) -> Letter | None:

@@ -1,0 +1,48 @@
+"""The SQLite file as the operating system sees it: who may use it, and one bot at a time."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+from bot.db.address import Address, DatabaseError, SQLiteAddress
+from bot.db.backup import OWNER_ONLY
+
+
+def require_usable(address: SQLiteAddress) -> None:
+    """Name whatever would stop this user from writing the database. Changes nothing."""
+    path = Path(os.path.realpath(address.path))
+    folder = next(parent for parent in path.parents if os.access(parent, os.F_OK))
+    user = os.geteuid() if hasattr(os, "geteuid") else 0
+    for file in (Path(f"{path}{suffix}") for suffix in ("", "-wal", "-shm", ".lock")):
+        if not os.access(file, os.F_OK):
+            continue
+        if user not in (0, owner := file.stat().st_uid):
+            raise DatabaseError(
+                f"{file} belongs to user {owner}, and this is user {user}. Run as its owner, or change it with chown."
+            )
+        if not os.access(file, os.R_OK | os.W_OK):
+            raise DatabaseError(f"{file} is read-only. Check its disk, or run chmod 600 on it.")
+    if not folder.is_dir() or not os.access(folder, os.W_OK | os.X_OK):
+        raise DatabaseError(f"Cannot open the {address}: {folder} is not a writable folder. Check DATABASE_URL.")
+
+
+@contextmanager
+def sole_use(address: Address) -> Iterator[None]:
+    """Keep a second bot off a SQLite file. The lock ends with the process, however that ends."""
+    with ExitStack() as stack:
+        if isinstance(address, SQLiteAddress):
+            require_usable(address)
+            # An empty database of its own: SQLite's locks work on every platform, and the real file stays readable.
+            file = Path(f"{address.path.resolve()}.lock")
+            try:
+                file.parent.mkdir(0o700, parents=True, exist_ok=True)
+                file.touch(OWNER_ONLY)
+                lock = stack.enter_context(closing(sqlite3.connect(file, timeout=0, isolation_level=None)))
+                lock.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
+            except (OSError, sqlite3.Error) as error:
+                if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+                    raise DatabaseError(f"Another darkpowers is running on the {address}. Stop it first.") from None
+                raise DatabaseError(f"Cannot lock {file}: {error}.") from error
+        yield

@@ -1,0 +1,46 @@
+"""What the installation remembers about itself."""
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from bot.db.models import Campaign, Fact, Member
+from bot.db.transactions import lock_server
+from bot.services.core.jobs import JobRunner
+
+APPLICATION = "application"
+"""The id of the Discord application that the database belongs to."""
+COMMANDS = "commands"
+"""A digest of that id and the commands that were last synced."""
+
+
+async def recall(runner: JobRunner, key: str) -> str | None:
+    return await runner.database.read(lambda session: session.scalar(select(Fact.value).filter_by(key=key)))
+
+
+async def remember(runner: JobRunner, key: str, value: str) -> None:
+    await runner.database.write(lambda session: _store(session, key, value))
+
+
+async def has_campaigns(runner: JobRunner) -> bool:
+    return await runner.database.read(lambda session: session.scalar(select(Campaign.id).limit(1)) is not None)
+
+
+async def some_dm_channels(runner: JobRunner) -> list[int]:
+    some = select(Member.dm_channel_id).where(Member.dm_channel_id.is_not(None)).distinct().limit(5)
+    return await runner.database.read(lambda session: list(filter(None, session.scalars(some))))
+
+
+async def move_to(runner: JobRunner, application_id: int) -> None:
+    """Forget what was true only of the old bot: its direct-message channels, and which servers removed it."""
+
+    def work(session: Session) -> None:
+        _store(session, APPLICATION, str(application_id))
+        session.execute(update(Member).values(dm_channel_id=None))
+        session.execute(update(Campaign).values(removed_at=None))
+
+    await runner.database.write(work)
+
+
+def _store(session: Session, key: str, value: str) -> None:
+    lock_server(session, 0)
+    session.merge(Fact(key=key, value=value))

@@ -1,0 +1,21 @@
+"""Discord's daily allowance of new gateway sessions. Going past it resets the token."""
+
+import asyncio
+import logging
+
+import discord
+
+log = logging.getLogger(__name__)
+
+
+async def wait_for_allowance(client: discord.AutoShardedClient, *, all_shards: bool) -> str:
+    """Wait until one shard may identify, or all of this process's. The result is the gateway's address."""
+    while True:
+        # Shielded, because discord.py cancels a slow reconnection, and a request must never be cancelled.
+        recommended, url, limit = await asyncio.shield(client.http.get_bot_gateway())
+        needed = len(client.shard_ids or range(client.shard_count or recommended)) if all_shards else 1
+        if limit["remaining"] >= min(needed, limit["total"]):
+            return url
+        seconds = max(limit["reset_after"] / 1000, 1)
+        log.warning("Discord allows %d more connections today. Waiting %.0f seconds", limit["remaining"], seconds)
+        await asyncio.sleep(seconds)

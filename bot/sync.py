@@ -1,0 +1,44 @@
+"""Keeping the commands that Discord has the same as the bot's."""
+
+import hashlib
+import json
+import logging
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import discord
+
+from bot.services.core import facts
+from bot.settings import StartError
+from bot.ui.client import Client
+
+log = logging.getLogger(__name__)
+
+
+def digest(application_id: int | None, commands: list[dict[str, Any]]) -> str:
+    return hashlib.sha256(f"{application_id} {json.dumps(commands, sort_keys=True)}".encode()).hexdigest()
+
+
+def our_commands(client: Client) -> list[dict[str, Any]]:
+    return [command.to_dict(client.tree) for command in client.tree.get_commands()]
+
+
+def outline(commands: Iterable[Mapping[str, Any]]) -> set[tuple[object, ...]]:
+    """The parts that Discord gives back as they were sent. It adds and drops others, which the digest covers."""
+    return {
+        (it["name"], it["type"], bool(it.get("required")), frozenset(outline(it.get("options") or ())))
+        for it in commands
+    }
+
+
+async def if_changed(client: Client) -> None:
+    ours, theirs = our_commands(client), await client.http.get_global_commands(client.application_id or 0)
+    current = digest(client.application_id, ours)
+    if outline(theirs) == outline(ours) and await facts.recall(client.runner, facts.COMMANDS) == current:
+        return
+    try:
+        await client.tree.sync()
+    except (discord.HTTPException, discord.RateLimited) as error:
+        raise StartError(f"Discord refused the commands: {' '.join(str(error).split())[:1000]}") from None
+    await facts.remember(client.runner, facts.COMMANDS, current)
+    log.info("Synced the commands")

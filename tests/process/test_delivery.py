@@ -1,0 +1,82 @@
+"""Cards under Discord's rate limits."""
+
+import asyncio
+import math
+import signal
+from datetime import UTC, datetime, timedelta
+
+from sqlalchemy import update
+
+from bot.db.models import OutboxRow
+from tests.standin.backlog import queue, write
+from tests.standin.process import eventually, running
+from tests.standin.server import GlobalLimit
+
+LEAPING = "tests.standin.leaping"
+
+
+async def test_cards_go_again_after_a_long_run_of_global_429s(world):
+    async with running(world.discord, world.url, module=LEAPING) as bot:
+        await world.begin(0, 1)
+        world.discord.fail("POST /api/v10/channels/100/", GlobalLimit(24), times=2)
+        await world.check(0)
+        await eventually(lambda: bot.log.count("Global rate limit") == 1)
+        bot.child.send_signal(signal.SIGUSR1)
+        await eventually(lambda: bot.log.count("Global rate limit") == 2)
+        bot.child.send_signal(signal.SIGUSR1)
+        await eventually(lambda: world.cards(0), seconds=20)
+        await world.check(1)
+        await eventually(lambda: world.cards(1), seconds=20)
+
+
+async def test_a_backlog_is_paced_and_leased_in_parts_and_what_is_fresh_goes_first(world):
+    discord, channels = world.discord, range(1000, 1500)
+    async with running(discord, world.url, DISCORD_RATE_LIMIT="") as bot:
+        await world.begin(0, 1)
+        await world.ask(0, "retain attempt", level=1)
+        await world.ask(1, "powers check", character="Mara", act="other", chance=100)
+        discord.limits.per_second = 50
+
+        def sent():
+            return sum(len(discord.inboxes[channel]) for channel in channels)
+
+        await queue(world.url, [(0, None)] * 200 + [(0, channel) for channel in channels])
+        await eventually(sent)
+        assert len(world.cards(0)) < 50, "one reader's backlog held up the rest"
+        before = sent()
+        await (await world.check(1)).text()
+        assert "Stage" in await (await discord.press(None, 101, world.cards(1)[0], "Reveal")).text()
+        assert len(world.cards(1)) >= 2
+        assert sent() - before < 60, "they waited behind the backlog"
+        assert len([row for row in await _outbox(world) if row.holder]) <= 105
+        await eventually(lambda: sent() > 60)
+        assert discord.limits.refused <= 2
+    assert "ERROR" not in bot.log
+
+
+async def test_an_emptied_bucket_is_no_delay_and_a_slow_card_keeps_its_lease(world):
+    discord = world.discord
+    async with running(discord, world.url):
+        await world.begin(0, 1)
+        discord.limits.per_channel, discord.limits.channel_seconds = 1, 20
+        assert "keeps trying" not in await (await world.check(0)).text()
+        assert len(world.cards(0)) == 1
+        await eventually(world.settled)
+
+        discord.fail("POST /api/v10/channels/101/", answered := asyncio.Event(), times=math.inf)
+        await world.check(1)
+        await eventually(lambda: _outbox(world))
+        ending = datetime.now(UTC) + timedelta(seconds=25)
+        await write(world.url, lambda session: session.execute(update(OutboxRow).values(due_at=ending)))
+
+        async def renewed():
+            return (await _outbox(world))[0].due_at > ending
+
+        await eventually(renewed, seconds=20)
+        answered.set()
+        await eventually(world.settled)
+        assert (len(world.cards(1)), discord.repeats) == (1, 0)
+
+
+async def _outbox(world):
+    return (await world.stored())["outbox"]
