@@ -1,5 +1,6 @@
 """Reading and writing, the same on SQLite and PostgreSQL."""
 
+import asyncio
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,7 +10,7 @@ from sqlalchemy import exc
 
 from bot.db import postgres, sqlite
 from bot.db.address import Address, SQLiteAddress
-from bot.db.transactions import UnavailableError, Work, WriteDuringReadError, fault_name, run_read
+from bot.db.transactions import READERS, UnavailableError, Work, WriteDuringReadError, fault_name, run_read, turn
 
 T = TypeVar("T")
 
@@ -25,11 +26,13 @@ class Database:
             sqlite.connect(address) if isinstance(address, SQLiteAddress) else postgres.connect(address)
         )
         self.reader, self.writer = self._readers.sync_engine, self._writer.engine
+        # The pool's own queue lets a newcomer take the connection that was freed for the longest waiter.
+        self._reading = asyncio.Semaphore(READERS)
 
     async def read(self, work: Work[T]) -> T:
         """Run `work` on the event loop, which is free during each statement. Changes to its objects are dropped."""
         with _faults():
-            async with self._readers.connect() as connection:
+            async with turn(self._reading), self._readers.connect() as connection:
                 try:
                     return await connection.run_sync(run_read, work)
                 except exc.DBAPIError as error:

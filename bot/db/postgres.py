@@ -1,21 +1,20 @@
 """PostgreSQL, through asyncpg."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import nullcontext
 from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from sqlalchemy.ext.asyncio import AsyncEngine
 
-from bot.db.address import ANSWER_SECONDS, PostgresAddress
-from bot.db.transactions import Work, commit, run_write
+from bot.db.address import PostgresAddress
+from bot.db.transactions import READERS, Work, commit, run_write, turn
 
 T = TypeVar("T")
 
 
 def connect(address: PostgresAddress) -> tuple[AsyncEngine, "Writer"]:
-    readers = address.engine(pool_size=4, max_overflow=0, execution_options={"postgresql_readonly": True})
+    readers = address.engine(pool_size=READERS, max_overflow=0, execution_options={"postgresql_readonly": True})
     return readers, Writer(address.engine(pool_size=6, max_overflow=0))
 
 
@@ -27,7 +26,8 @@ class Writer:
         self._turns: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
 
     async def write(self, work: Work[T], server: int | None) -> T:
-        async with nullcontext() if server is None else self._turn(server), self._pool.connect() as connection:
+        queue = nullcontext() if server is None else turn(self._turns.setdefault(server, asyncio.Lock()))
+        async with queue, self._pool.connect() as connection:
             await connection.begin()
             result = await connection.run_sync(run_write, work)
             await connection.run_sync(commit)
@@ -35,13 +35,3 @@ class Writer:
 
     async def close(self) -> None:
         await self._pool.dispose()
-
-    @asynccontextmanager
-    async def _turn(self, server: int) -> AsyncIterator[None]:
-        turn = self._turns.setdefault(server, asyncio.Lock())
-        async with asyncio.timeout(ANSWER_SECONDS):
-            await turn.acquire()
-        try:
-            yield
-        finally:
-            turn.release()

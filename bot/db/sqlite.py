@@ -1,46 +1,54 @@
-"""SQLite. Reads go through aiosqlite. Writes run whole on one thread: each statement would cross there four times."""
+"""SQLite. Reads go through aiosqlite. Writes run whole on one thread, and share their commits."""
 
 import asyncio
 import logging
+import sqlite3
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, Engine, create_engine, event, exc
+from sqlalchemy import URL, Engine, create_engine, exc
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from bot.db.address import LOCK_WAIT_SECONDS, SQLiteAddress
-from bot.db.transactions import UnavailableError, Work, fault_name
+from bot.db.read_connection import ReadConnection
+from bot.db.transactions import READERS, UnavailableError, Work, fault_name
 from bot.db.watch import FileWatch
 from bot.db.write_connection import WriteConnection
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
-READERS = 3
 GROUP_LIMIT = 64
 SCRUB_RETRY_SECONDS = 0.25
 
 
 def connect(address: SQLiteAddress) -> tuple[AsyncEngine, "Writer"]:
     """Neither mode creates a file. Only the writer can checkpoint: two at once may corrupt SQLite before 3.51.3."""
-
-    def url(driver: str, mode: str) -> URL:
-        return URL.create(driver, database=address.path.as_uri(), query={"mode": mode, "uri": "true"})
-
-    options: dict[str, Any] = {
-        "connect_args": {"timeout": LOCK_WAIT_SECONDS, "isolation_level": None},
-        "hide_parameters": True,
-    }
     watch = FileWatch(address.path)
+
+    def opened(mode: str) -> sqlite3.Connection:
+        watch.require_present()  # A new connection would make an empty WAL, or read the old one into another file.
+        uri = f"{address.path.as_uri()}?mode={mode}"
+        return sqlite3.connect(uri, LOCK_WAIT_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+
     readers = create_async_engine(
-        url("sqlite+aiosqlite", "ro"), pool_size=READERS, max_overflow=0, pool_use_lifo=True, **options
+        URL.create("sqlite+aiosqlite", database=str(address.path)),
+        async_creator=partial(ReadConnection, partial(opened, "ro")),
+        pool_size=READERS,
+        max_overflow=0,
+        pool_use_lifo=True,
+        hide_parameters=True,
     )
-    # A new connection would make an empty WAL, or read the old one into another database.
-    event.listen(readers.sync_engine, "do_connect", lambda *_: watch.require_present())
-    # A session whose flush fails would roll back its whole group, so only the writer's own statements roll back.
-    return readers, Writer(create_engine(url("sqlite", "rw"), skip_autocommit_rollback=True, **options), watch)
+    writer = create_engine(
+        URL.create("sqlite", database=str(address.path)),
+        creator=partial(opened, "rw"),
+        skip_autocommit_rollback=True,  # Otherwise a session whose flush fails would roll back its whole group.
+        hide_parameters=True,
+    )
+    return readers, Writer(writer, watch)
 
 
 class Writer:

@@ -1,15 +1,20 @@
 """What a transaction is: a plain function of a session. It cannot await Discord while it holds a lock."""
 
-from collections.abc import Callable
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from typing import TypeVar
 
 from sqlalchemy import Connection, exc, text
 from sqlalchemy.orm import Session
 
-from bot.db.address import LOCK_WAIT_SECONDS
+from bot.db.address import ANSWER_SECONDS, LOCK_WAIT_SECONDS
 
 T = TypeVar("T")
 Work = Callable[[Session], T]
+
+READERS = 4
+"""Connections for reads: one for an export, and the rest for everyone else."""
 
 _LOCK = text(f"SELECT set_config('lock_timeout', '{LOCK_WAIT_SECONDS}s', true), pg_advisory_xact_lock(:key)")
 
@@ -42,6 +47,17 @@ def snapshot(session: Session) -> None:
     """Make the rest of a read see one moment, however long it takes. Call it before the first query."""
     sqlite = session.get_bind().dialect.name == "sqlite"
     session.execute(text("BEGIN" if sqlite else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"))
+
+
+@asynccontextmanager
+async def turn(queue: asyncio.Lock | asyncio.Semaphore) -> AsyncIterator[None]:
+    """Wait in order of arrival, but not for ever."""
+    async with asyncio.timeout(ANSWER_SECONDS):
+        await queue.acquire()
+    try:
+        yield
+    finally:
+        queue.release()
 
 
 def run_read(connection: Connection, work: Work[T]) -> T:

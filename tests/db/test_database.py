@@ -2,10 +2,11 @@ import asyncio
 from functools import partial
 from itertools import count
 
+import aiosqlite
 import pytest
 from sqlalchemy import event, exc, func, insert, select, text
 
-from bot.db import postgres, write_connection
+from bot.db import transactions, write_connection
 from bot.db.models import Fact
 from bot.db.transactions import UnavailableError, WriteDuringReadError, lock_server, snapshot
 from tests.conftest import postgres_only, sqlite_only
@@ -110,6 +111,39 @@ async def test_reads_run_on_the_asyncio_engine(database):
     assert await database.read(lambda session: session.get_bind().dialect.is_async)
 
 
+@sqlite_only
+async def test_a_read_crosses_to_its_thread_once_for_each_statement(database, monkeypatch):
+    await database.read(keys)
+    crossings, cross = [], aiosqlite.Connection._execute
+    monkeypatch.setattr(aiosqlite.Connection, "_execute", lambda *args: crossings.append(args) or cross(*args))
+    await database.read(lambda session: (keys(session), keys(session)))
+    assert len(crossings) == 2
+
+
+@sqlite_only
+async def test_a_waiting_read_is_not_overtaken_by_later_ones(database):
+    await asyncio.gather(*(database.read(keys) for _ in range(10)))  # Opens every connection.
+    order, reads = [], []
+
+    def work(number, session):
+        order.append(number)
+        keys(session)
+
+    for number in range(200):
+        reads.append(asyncio.create_task(database.read(partial(work, number))))
+        await asyncio.sleep(0)
+    await asyncio.gather(*reads)
+    assert order == list(range(200))
+
+
+async def test_a_cancelled_read_gives_its_connection_back(database):
+    for _ in range(5):
+        async with long_read(database) as reading:
+            reading.cancel()
+    await database.write(adding("a"))
+    assert await database.read(keys) == ["a"]
+
+
 @pytest.mark.parametrize("prepare", [keys, snapshot])
 async def test_a_write_during_a_read_is_a_bug_and_changes_nothing(database, prepare):
     def work(session):
@@ -145,7 +179,7 @@ async def test_one_servers_waiting_writes_take_no_connections_and_leave_nothing_
 async def test_a_write_does_not_wait_for_its_turn_for_ever(database, monkeypatch):
     async with held_open(partial(database.write, server=1), keys):
         with monkeypatch.context() as patch:
-            patch.setattr(postgres, "ANSWER_SECONDS", 0)
+            patch.setattr(transactions, "ANSWER_SECONDS", 0)
             with pytest.raises(UnavailableError):
                 await database.write(adding("late"), server=1)
     assert await database.write(keys, server=1) == []

@@ -1,7 +1,7 @@
 """Small reads and writes for the storage tests."""
 
 import asyncio
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 from sqlalchemy import select
 from sqlalchemy.util import await_
@@ -31,10 +31,11 @@ async def held_open(run, work):
     task = asyncio.create_task(run(slow))
     await opened.wait()
     try:
-        yield
+        yield task
     finally:
         ending.set()
-        await task
+        with suppress(asyncio.CancelledError):
+            await task
 
 
 def long_read(database):
