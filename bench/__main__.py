@@ -4,7 +4,10 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bench.measures import MEASURES
+from bench import measures
+from bench.backlog import backlog
+
+MEASURES = measures.MEASURES | {"backlog": backlog}
 
 
 async def main(names):
