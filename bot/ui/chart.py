@@ -1,0 +1,145 @@
+"""A picture of each character's descent so far, and of where it is likely to lead."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from fractions import Fraction
+from io import BytesIO
+from itertools import accumulate, pairwise
+from math import dist
+
+from rules.corruption import LAST_STAGE, STAGES
+from rules.errors import require_range
+from rules.forecast import Descent, stages_after
+
+MOST_LINES = 6
+LEGEND: tuple[str, ...] = ("🟨 1", "🟦 2", "🟥 3", "🟩 4", "🟪 5", "🟧 6")
+_COLOURS = ("#f7d660", "#5cadf0", "#f2596a", "#86c872", "#b894e6", "#f59638")
+_LANES = ("#211d28", "#1b1721", "#241a24", "#21141d", "#2d1720", "#2e1019", "#45111d")
+_NIGHT, _IRON, _ASH, _BONE = "#110e15", "#51465a", "#b3a8b5", "#efe6d5"
+
+# Lengths are in the pixels of a phone, which shows the picture 330 wide.
+_WIDTH, _HEIGHT, _LEFT, _RIGHT, _TOP, _LANE, _GAP, _BADGE = 330, 292, 80, 323, 25, 35, 4.8, 7
+_BOTTOM = _TOP + _LANE * len(STAGES)
+# Pillow does not antialias shapes, so they are drawn at twice the size and then halved.
+_SCALE = 5
+
+_Point = tuple[float, float]
+
+
+def draw(descents: Sequence[Descent], rate: Fraction, checks: int, now: datetime) -> bytes:
+    """A PNG whose lines follow the order of LEGEND. It has its own ground, so it suits any theme."""
+    from PIL import Image, ImageDraw, ImageFont
+
+    require_range("The number of lines", len(descents), 0, MOST_LINES)
+    image = Image.new("RGB", (_WIDTH * _SCALE, _HEIGHT * _SCALE), _NIGHT)
+    # Blending is slow, so the many legs of a long history get a pen that does none.
+    pen, opaque = ImageDraw.Draw(image, "RGBA"), ImageDraw.Draw(image)
+    font = ImageFont.load_default(11 * _SCALE)
+
+    def write(at: _Point, text: str, anchor: str, colour: str = _ASH, weight: float = 0) -> None:
+        pen.text(_scaled(at)[0], text, colour, font, anchor, stroke_width=weight)
+
+    def stroke(points: Sequence[_Point], colour: str, width: float) -> None:
+        pen.line(_scaled(*points), colour, round(width * _SCALE), "curve")
+
+    # The present is a window, wide enough for three badges abreast, so that none hides another.
+    ahead = _RIGHT - 70
+    present = ahead - 2 * _BADGE * min(len(descents), 3) - 4
+    for stage, name in enumerate(STAGES):
+        y = _y(stage)
+        pen.rectangle(_scaled((0, y - _LANE / 2), (_WIDTH, y + _LANE / 2)), _LANES[stage])
+        stroke([(0, y - _LANE / 2), (_WIDTH, y - _LANE / 2)], _IRON + "70", 0.4)
+        write((6, y), str(stage), "lm", _BONE, 0.6)
+        write((16, y), name.removeprefix("The "), "lm")
+    window = _lancet(present, ahead)
+    pen.polygon(_scaled(*window), _BONE + "14")
+    stroke(window, "#7d7080", 0.7)
+    pen.rectangle(_scaled((0, 0), (_WIDTH, _HEIGHT)), None, _IRON, _SCALE)
+    write((6, _TOP / 2 + 1), "THE PATH OF CORRUPTION", "lm", _BONE, 0.4)
+    write(((present + ahead) / 2, _BOTTOM + 10), "now", "mm", _BONE, 0.6)
+    write((_RIGHT, _TOP / 2 + 1), "forecast", "rm")
+    write((_RIGHT, _BOTTOM + 10), f"+{checks} check{'s' * (checks != 1)}", "rm")
+
+    start = min([now, *(descent.steps[0][0] for descent in descents)])
+    span, first, last = now - start, _LEFT + 10, present - 10
+    if span:
+        for share in (0, 0.6) if span > timedelta(days=4) else (0,):
+            x, day = first + share * (last - first), start + share * span
+            stroke([(x, _BOTTOM), (x, _BOTTOM + 3)], _ASH, 0.8)
+            write((x, _BOTTOM + 10), f"{day:%b %Y}" if span.days > 300 else f"{day.day} {day:%b}", "mm")
+
+    # A forecast from any stage is the one from stage 0, moved down.
+    counts = sorted({round(checks * (n / 24) ** 1.5) for n in range(25)})
+    future = [[float(odds) for odds in stages_after(0, rate, count)] for count in counts]
+    xs = [ahead + (_RIGHT - ahead) * count / max(checks, 1) for count in counts]
+    stages = {descent.stage for descent in descents} - {LAST_STAGE}
+    if len(stages) == 1:  # Overlapping bands could not be told apart.
+        upper, lower = (
+            [(x, _y(_quantile(odds, min(stages), share))) for x, odds in zip(xs, future, strict=True)]
+            for share in (0.1, 0.9)
+        )
+        pen.polygon(_scaled(*upper, *lower[::-1]), (_COLOURS[0] if len(descents) == 1 else _BONE) + "24")
+
+    # Each line keeps to its own track, across and down, so that those who fall together all show.
+    tracks = [n - (len(descents) - 1) / 2 for n in range(len(descents))]
+    for descent, track, colour in zip(descents, tracks, _COLOURS, strict=False):
+        past: list[_Point] = []
+        for moment, stage in descent.steps:
+            share = min(max((moment - start) / span, 0), 1) if span else 1
+            x, y = round(first + share * (last - first)) - track * 3, _y(stage) + track * _GAP
+            past += [(x, past[-1][1] if past else y), (x, y)]
+        past.append((ahead, past[-1][1]))
+        # A dark casing shows which line is which where two cross.
+        for ink, half in ((_NIGHT, 1.6), (colour, 1.1)):
+            for (x, y), (u, v) in {tuple(sorted(leg)) for leg in pairwise(past)}:
+                opaque.rectangle(_scaled((x - half, y - half), (u + half, v + half)), ink)
+        pen.circle(_scaled(past[0])[0], 2.2 * _SCALE, colour)
+        if descent.stage < LAST_STAGE:
+            means = [sum(p * min(descent.stage + n, LAST_STAGE) for n, p in enumerate(odds)) for odds in future]
+            for dash in _dashes([(x, _y(mean) + track * _GAP) for x, mean in zip(xs, means, strict=True)]):
+                stroke(dash, colour, 1.7)
+
+    for n, (descent, track) in enumerate(zip(descents, tracks, strict=True)):
+        centre = (present + 2 + _BADGE * (1 + 2 * (n % 3)), _y(descent.stage) + track * _GAP)
+        pen.circle(_scaled(centre)[0], (_BADGE + 0.4) * _SCALE, _COLOURS[n], _NIGHT, 4)
+        write(centre, str(n + 1), "mm", _NIGHT, 0.7)
+
+    png = BytesIO()
+    image.reduce(2).save(png, "PNG", compress_level=2)
+    return png.getvalue()
+
+
+def _scaled(*points: _Point) -> list[_Point]:
+    return [(x * _SCALE, y * _SCALE) for x, y in points]
+
+
+def _y(stage: float) -> float:
+    return _TOP + (stage + 0.5) * _LANE
+
+
+def _lancet(left: float, right: float) -> list[_Point]:
+    arch = [((right - left) / 2 * (n / 10) ** 2 * (0.7 + n * 0.03), _TOP - n * 1.9) for n in range(11)]
+    rising, falling = [(left + x, y) for x, y in arch], [(right - x, y) for x, y in arch[::-1]]
+    return [(left, _BOTTOM), *rising, *falling, (right, _BOTTOM)]
+
+
+def _quantile(odds: Sequence[float], stage: int, share: float) -> float:
+    """Each stage's odds are spread over its lane, so that the band's edge is a slope and not a stair."""
+    odds = [*odds[: LAST_STAGE - stage], sum(odds[LAST_STAGE - stage :])]
+    fallen, total = next((n, total) for n, total in enumerate(accumulate(odds)) if total >= share)
+    return stage + fallen + 0.5 - (total - share) / odds[fallen]
+
+
+def _dashes(points: Sequence[_Point]) -> list[list[_Point]]:
+    """Measured along the curve, so that a steep fall is dashed like a gentle one."""
+    dashes: dict[float, list[_Point]] = {}
+    gone = 0.0
+    for (x, y), (u, v) in pairwise(points):
+        length = dist((x, y), (u, v))
+        parts = int(length * 3) + 1
+        for part in range(parts):
+            dash, along = divmod(gone + length * part / parts, 8)
+            if along > 3:
+                dashes.setdefault(dash, []).append((x + (u - x) * part / parts, y + (v - y) * part / parts))
+        gone += length
+    return [[dash[0], dash[-1]] for dash in dashes.values()]

@@ -1,0 +1,70 @@
+import subprocess
+import sys
+from datetime import UTC, datetime, timedelta
+from fractions import Fraction
+from io import BytesIO
+from pathlib import Path
+
+import pytest
+from PIL import Image, ImageColor
+
+from bot.ui.chart import _COLOURS, LEGEND, MOST_LINES, draw
+from rules.errors import RuleError
+from rules.forecast import Descent
+
+NOW = datetime(2025, 10, 31, tzinfo=UTC)
+TENTH = Fraction(1, 10)
+
+
+def descent(*steps):
+    return Descent(tuple((NOW - timedelta(days=days), stage) for days, stage in steps))
+
+
+AWKWARD = {
+    "nobody": [],
+    "no history": [descent((0, 0))],
+    "one instant": [descent(*[(0, stage) for stage in range(7)])],
+    "three years": [descent((1095, 0), (0, 5))],
+    "a clock set back": [descent((-1, 0), (-9, 1)), descent((3, 0), (5, 1))],
+    "500 steps": [descent(*[(500 - n, (n + line) % 7) for n in range(500)]) for line in range(MOST_LINES)],
+}
+
+
+@pytest.mark.parametrize("case", AWKWARD)
+@pytest.mark.parametrize(("rate", "checks"), [(Fraction(0), 1), (TENTH, 0), (TENTH, 200), (Fraction(1), 200)])
+def test_awkward_histories_still_make_a_png(case, rate, checks):
+    image = Image.open(BytesIO(draw(AWKWARD[case], rate, checks, NOW)))
+    image.load()
+    assert (image.format, image.size) == ("PNG", (825, 730))
+
+
+def test_the_picture_depends_on_its_data_and_on_nothing_else():
+    fallen = [descent((30, 0), (10, 1))]
+    pictures = [
+        draw(fallen, TENTH, 20, NOW),
+        draw(fallen, 2 * TENTH, 20, NOW),
+        draw(fallen, TENTH, 40, NOW),
+        draw(fallen, TENTH, 20, NOW + timedelta(days=9)),
+        draw([descent((30, 0), (20, 1))], TENTH, 20, NOW),
+        draw([descent((30, 0), (10, 2))], TENTH, 20, NOW),
+    ]
+    assert len(set(pictures)) == len(pictures)
+    assert draw(fallen, TENTH, 20, NOW) == pictures[0]
+
+
+def test_identical_descents_all_show_in_the_order_of_the_legend():
+    image = Image.open(BytesIO(draw([descent((30, 0))] * MOST_LINES, TENTH, 20, NOW)))
+    column = [image.getpixel((image.width // 2, y)) for y in range(image.height)]
+    tops = [column.index(ImageColor.getrgb(colour)) for colour in _COLOURS]
+    assert tops == sorted(tops)
+    assert [key.split()[1] for key in LEGEND] == [str(n + 1) for n in range(MOST_LINES)]
+
+
+def test_a_line_too_many_is_refused_and_not_dropped():
+    with pytest.raises(RuleError, match="from 0 to 6"):
+        draw([descent((0, 0))] * (MOST_LINES + 1), TENTH, 20, NOW)
+
+
+def test_pillow_is_not_imported_until_a_picture_is_drawn():
+    code = "import sys, bot.ui.chart; sys.exit('PIL' in sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[2])
