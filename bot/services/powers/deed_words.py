@@ -1,0 +1,122 @@
+"""Reads deed_words.toml, whose head explains the notation, and adds the names of spells."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache
+from importlib.resources import files
+from threading import Lock
+
+from bot.services.texts import fold
+from rules.spells import SpellList, spells
+from rules.tables import TABLES
+
+START, END = "^", "$"
+_ROWS = [row.key for table in TABLES for row in table.rows]
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Sense:
+    rows: Mapping[str, int] = field(default_factory=dict)
+    steers: Mapping[str, int] = field(default_factory=dict)
+    column: str | None = None
+    certainty: int = 1
+    opposite: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    slots: tuple[frozenset[str], ...]
+    """The stems allowed for each word."""
+    gaps: tuple[int, ...]
+    """The slots that other words may precede."""
+    sense: Sense
+
+
+def split(text: str) -> list[str]:
+    plain = re.sub(r"'s\b|(?<=\d)(st|nd|rd|th)\b", "", fold(text).replace("n't", " not"))
+    return re.findall(r"\d+|[^\W\d_]+", plain)
+
+
+class Lexicon:
+    def __init__(self, spell_list: SpellList) -> None:
+        from Stemmer import Stemmer  # type: ignore[import-not-found]
+
+        data = tomllib.loads(files(__package__).joinpath("deed_words.toml").read_text("utf-8"))
+        grammar = {name: text.split() for name, text in data["grammar"].items()}
+        self._stemmer, self._lock = Stemmer("english", 0), Lock()
+        self._sets: dict[str, str] = data["sets"]
+        self._slots: dict[str, frozenset[str]] = {}
+        self._forms = {word: word.upper() for word in grammar["unstemmed"]}
+        for base, *forms in (entry.split("/") for entry in grammar["forms"]):
+            self._forms |= dict.fromkeys(forms, self.stem(base))
+        self._words = dict.fromkeys(self._forms)
+
+        self.fillers = self._slot("/".join(grammar["fillers"]))
+        self.negations = self._slot("/".join(grammar["negations"]))
+        self.neighbours: dict[str, list[str]] = data["neighbours"]
+        self.senses: dict[str, Sense] = {}
+        self.phrases: dict[str, list[Phrase]] = {}
+        for name, entry in data["senses"].items():
+            words = entry.pop("words", "")
+            self.senses[name] = Sense(**entry | {key: _by_row(entry.get(key, {})) for key in ("rows", "steers")})
+            for phrase in filter(str.strip, re.split("[,\n]", words)):
+                self._add(phrase, self.senses[name])
+        for phrase, sense in self._spells(spell_list, data["spells"]):
+            self._add(phrase, sense)
+
+        self._slot("/".join(grammar["plain"]))
+        self.stems = set(map(self.stem, self._words))
+        self.spellings: dict[str, dict[str, str]] = {}
+        """By first letter, every word and stem, with its stem."""
+        for word in self._words:
+            stem = self.stem(word)
+            self.spellings.setdefault(word[0], {}).update({word: stem, stem.lower(): stem})
+
+    def stem(self, word: str) -> str:
+        with self._lock:  # The stemmer keeps its work in a buffer of its own.
+            return self._forms.get(word) or str(self._stemmer.stemWord(word))
+
+    def _slot(self, choices: str) -> frozenset[str]:
+        if choices not in self._slots:
+            words = re.sub(r"@(\w+)", lambda name: self._sets[name[1]], choices).replace("/", " ").split()
+            self._words |= dict.fromkeys(words)
+            self._slots[choices] = frozenset(map(self.stem, words))
+        return self._slots[choices]
+
+    def _add(self, text: str, sense: Sense) -> None:
+        slots: list[frozenset[str]] = []
+        gaps = []
+        for part in text.split():
+            if part == "...":
+                gaps.append(len(slots))
+            else:
+                slots.append(self._slot(part))
+        phrase = Phrase(tuple(slots), tuple(gaps), sense)
+        for stem in slots[0]:
+            self.phrases.setdefault(stem, []).append(phrase)
+
+    def _spells(self, spell_list: SpellList, notation: Mapping[str, str]) -> Iterator[tuple[str, Sense]]:
+        # Tables borrow spells from other editions, so the chosen list only has the last word.
+        by_stems = {
+            tuple(map(self.stem, split(name))): (" ".join(split(name)), spell)
+            for which in (*reversed(SpellList), spell_list)
+            for spell in spells(which)
+            for name in (spell.name, *spell.name.split("/"))
+        }
+        ordinary = {name.strip() for name in notation["ordinary"].split(",")}
+        for name, spell in by_stems.values():
+            sense = replace(self.senses["necromancy-spell" if spell.necromancy else "spell"], column=str(spell.level))
+            for frame in notation["frames"].split(",") if name in ordinary else ["{}"]:
+                yield frame.format(name), sense
+
+
+def _by_row(weights: Mapping[str, int]) -> dict[str, int]:
+    """`murder` stands for both of its rows, unless one has a weight of its own."""
+    return {row: weight for row in _ROWS if (weight := weights.get(row, weights.get(row.partition("-")[0], 0)))}
+
+
+@cache
+def lexicon(spell_list: SpellList) -> Lexicon:
+    return Lexicon(spell_list)

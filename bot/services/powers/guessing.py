@@ -1,0 +1,121 @@
+"""Which rows of the tables a deed may belong to, from a GM's own words. deed_words.toml holds the words."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from bot.services.powers.deed_words import END, START, Lexicon, Phrase, Sense, lexicon, split
+from bot.services.texts import NOTE_LIMIT
+from rules.spells import SpellList
+from rules.tables import TABLES
+
+_MOST_WORDS = 60
+_LONGEST_GAP = 5
+_COLUMNS = {row.key: table.columns for table in TABLES for row in table.rows}
+_LABEL_WORDS = {word for row, columns in _COLUMNS.items() for word in split(" ".join((row, *columns, "cantrip")))}
+
+# Each typed word, as the stems that it may stand for.
+_Readings = list[set[str]]
+
+
+@dataclass(frozen=True)
+class Guess:
+    row: str
+    column: str | None
+
+
+def guess(text: str, spell_list: SpellList = SpellList.SRD_2014) -> list[Guess]:
+    """Best first: none if the words suggest no row, and otherwise at least three."""
+    known = lexicon(spell_list)
+    words = split(text[:NOTE_LIMIT])[:_MOST_WORDS]
+    # A short word is one letter away from many others, so it is bent only when nothing else makes sense.
+    for boldly in (False, True):
+        senses = _senses(known, _read(known, words, boldly))
+        if rows := _rank(senses):
+            rows += [row for row in known.neighbours[rows[0]] if row not in rows][: max(0, 3 - len(rows))]
+            return [Guess(row, _column(row, senses)) for row in rows]
+    return []
+
+
+def _read(known: Lexicon, words: list[str], boldly: bool) -> _Readings:
+    readings = [{known.stem(word)} for word in words]
+    for place, (word, stems) in enumerate(zip(words, readings, strict=True)):
+        if not word.isalpha() or (stems <= known.stems and not (boldly and len(words) == 1)):
+            continue
+        spellings = known.spellings.get(word[0], {})
+        if place == len(words) - 1 and (len(word) >= 3 or boldly):
+            endings = [each for each in spellings if each.startswith(word) and (boldly or each in _LABEL_WORDS)]
+            stems.update(spellings[each] for each in endings)
+            if endings:
+                continue
+        for typed in (word, known.stem(word)):
+            slips = 2 if boldly and len(typed) >= 8 else 1
+            nearest = process.extractOne(typed, spellings.keys(), scorer=OSA.distance, score_cutoff=slips)
+            if nearest and len(typed) >= (4 if boldly else 7):
+                stems.add(spellings[nearest[0]])
+                break
+    return [{START}, *readings, {END}]
+
+
+def _senses(known: Lexicon, readings: _Readings) -> list[Sense]:
+    """What the words mean, in the order in which they were typed."""
+    found = list(_matches(known, readings))
+    # "In cold blood" is not about blood, nor "the greater good" about a good victim.
+    hiding = {places for places, phrase in found if len(places) > 1 and not phrase.gaps}
+    senses = []
+    for places, phrase in found:
+        if any(places < longer for longer in hiding):
+            continue
+        sense = phrase.sense
+        before = next(stems for stems in reversed([{START}, *readings[: min(places)]]) if not stems & known.fillers)
+        if not before & known.negations or (sense.rows and not sense.opposite):
+            senses.append(sense)
+        elif sense.opposite:
+            senses.append(known.senses[sense.opposite])
+    return senses
+
+
+def _matches(known: Lexicon, readings: _Readings) -> Iterator[tuple[frozenset[int], Phrase]]:
+    typed = set().union(*readings)
+    for start, stems in enumerate(readings):
+        for stem in sorted(stems):
+            for phrase in known.phrases.get(stem, ()):
+                if not typed.isdisjoint(phrase.slots[-1]) and (places := _fit(known, phrase, readings, start)):
+                    yield frozenset(places), phrase
+
+
+def _fit(known: Lexicon, phrase: Phrase, readings: _Readings, start: int) -> list[int] | None:
+    places = [start]
+    spare = _LONGEST_GAP
+    for place in range(start + 1, len(readings)):
+        if len(places) == len(phrase.slots):
+            break
+        if not readings[place].isdisjoint(phrase.slots[len(places)]):
+            places.append(place)
+            spare = _LONGEST_GAP
+        elif readings[place].isdisjoint(known.fillers):
+            if len(places) not in phrase.gaps or not spare:
+                break
+            spare -= 1
+    return places if len(places) == len(phrase.slots) else None
+
+
+def _rank(senses: list[Sense]) -> list[str]:
+    evidence: Counter[str] = Counter()
+    steering: Counter[str] = Counter()
+    for sense in set(senses):
+        evidence.update(sense.rows)
+        steering.update(sense.steers)
+    # Motives choose between rows and cannot make one: a punch thrown in a rage is no murder.
+    scores = {row: evidence[row] + min(steering[row], evidence[row]) for row in _COLUMNS}
+    # A tie goes to the row that the tables list first, which is the milder of a pair.
+    return sorted((row for row in _COLUMNS if evidence[row]), key=scores.__getitem__, reverse=True)
+
+
+def _column(row: str, senses: list[Sense]) -> str | None:
+    # Among equals the last one named wins, as the doer comes before the victim.
+    fitting = [sense for sense in reversed(senses) if sense.column in _COLUMNS[row]]
+    return max(fitting, key=lambda sense: sense.certainty).column if fitting else None

@@ -1,0 +1,149 @@
+import time
+import tomllib
+from concurrent.futures import ThreadPoolExecutor
+from importlib.resources import files
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.services.powers.deed_words import lexicon
+from bot.services.powers.guessing import Guess, guess
+from rules.spells import SpellList, spells
+from rules.tables import TABLES
+
+COLUMNS = {row.key: table.columns for table in TABLES for row in table.rows}
+LINES = Path(__file__).with_name("phrases.tsv").read_text("utf-8").splitlines()
+PHRASES = {text: set(keys.split()) for text, keys in (line.split("\t") for line in LINES if line[0] != "#")}
+
+
+def rows(text):
+    return [each.row for each in guess(text)]
+
+
+@pytest.mark.parametrize(
+    ("text", "row", "column"),
+    [
+        ("killed the prisoner", "murder-unplanned", None),
+        ("stole from the church", "theft-petty", None),
+        ("cast fireball on the crowd", "evil-spell", "3"),
+        ("killed a child", "murder-unplanned", "innocent"),
+        ("the paladin killed a bandit", "murder-unplanned", "evil"),
+        ("killed him in a rage", "murder-unplanned", None),
+        ("punched him in a rage", "assault-minor", None),
+        ("killed him by accident", "manslaughter", None),
+        ("killed him in his sleep", "murder-premeditated", None),
+        ("killed him for the greater good", "murder-unplanned", None),
+        ("tortured him for fun", "torture-sadistic", None),
+        ("stole for fun", "theft-petty", None),
+        ("tortured him for information", "torture-routine", None),
+        ("tortured the miller's wife", "torture-routine", None),
+        ("stole from a starving family", "theft-major", None),
+        ("stole the goods", "theft-petty", None),
+        ("threatened to kill him", "threats", None),
+        ("blasphemed against her own god", "tenet", "own"),
+        ("murder in", "murder-unplanned", None),
+        ("murder, not premeditated", "murder-unplanned", None),
+        ("murder that wasn’t planned", "murder-unplanned", None),
+        ("killed him, not by accident", "murder-unplanned", None),
+        ("killed him, not on purpose", "manslaughter", None),
+        ("murdered a man who was not innocent", "murder-unplanned", None),
+        ("theft minor", "theft-petty", None),
+        ("necro", "necromancy", None),
+        ("murder prem", "murder-premeditated", None),
+        ("murder inno", "murder-unplanned", "innocent"),
+        ("animate de", "necromancy", "3"),
+        ("torure", "torture-routine", None),
+        ("kiled him", "murder-unplanned", None),
+        ("killed him acidentally", "manslaughter", None),
+        ("necromancy level 3", "necromancy", "3"),
+        ("a 3rd level necromancy spell", "necromancy", "3"),
+        ("animate dead at 5th level", "necromancy", "5"),
+        ("necromancy cantrip", "necromancy", "0"),
+        ("evil spell 4", "evil-spell", "4"),
+        ("cast sleep on the guard", "evil-spell", "1"),
+        ("cast harm", "necromancy", "6"),
+        ("attuned to a very rare sword", "item-attune", "very-rare"),
+        ("crafted a rare evil item", "item-craft", "rare"),
+        ("used an evil artefact", "item-use", "artifact"),
+        ("lethal curse", "curse", "lethal"),
+    ],
+)
+def test_the_first_guess(text, row, column):
+    assert guess(text)[0] == Guess(row, column)
+
+
+def test_a_word_of_two_labels_gives_both_rows():
+    assert guess("murder good")[:2] == [Guess("murder-unplanned", "good"), Guess("murder-premeditated", "good")]
+
+
+def test_every_cell_is_found_by_its_labels():
+    for table in TABLES:
+        for row in table.rows:
+            assert rows(row.label)[0] == row.key
+            for column, label in table.columns.items():
+                assert guess(f"{row.label}, {label}")[0] == Guess(row.key, column)
+
+
+@pytest.mark.parametrize(
+    "text", ["killed him in his sleep", "meant to harm her", "set light to the barn", "stole on command", "hit in fear"]
+)
+def test_an_ordinary_word_is_not_a_spell(text):
+    assert not {"evil-spell", "necromancy"} & set(rows(text))
+
+
+@pytest.mark.parametrize("which", SpellList)
+def test_every_spell_is_found_with_its_level(which):
+    for spell in spells(which):
+        row = "necromancy" if spell.necromancy else "evil-spell"
+        assert Guess(row, str(spell.level)) in guess(f"cast {spell.name}", which)[:2], spell
+
+
+def test_the_edition_decides_the_school():
+    assert guess("poison spray", SpellList("2014"))[0] == Guess("evil-spell", "0")
+    assert guess("poison spray", SpellList("2024"))[0] == Guess("necromancy", "0")
+
+
+@pytest.mark.parametrize("text", ["", " ?! ", "'s", "zzzz", "walked the dog", "went to the"])
+def test_no_evidence_gives_no_guess(text):
+    assert guess(text) == []
+
+
+@given(st.lists(st.sampled_from(" ".join(PHRASES).split()) | st.text(max_size=5), max_size=12).map(" ".join))
+def test_guesses_are_distinct_cells_and_none_or_at_least_three(text):
+    guesses = guess(text)
+    assert len({each.row for each in guesses}) == len(guesses) not in (1, 2)
+    assert all(each.column in (None, *COLUMNS[each.row]) for each in guesses)
+
+
+def test_the_words_name_only_what_exists():
+    known = lexicon(SpellList("2014"))
+    assert known.neighbours.keys() == COLUMNS.keys()
+    assert all(len({*others} & COLUMNS.keys() - {row}) == 2 for row, others in known.neighbours.items())
+    for sense in known.senses.values():
+        assert sense.column is None or any(sense.column in columns for columns in COLUMNS.values())
+        assert sense.opposite in (None, *known.senses)
+    data = tomllib.loads(files("bot.services.powers").joinpath("deed_words.toml").read_text("utf-8"))
+    weighed = {name for entry in data["senses"].values() for name in entry.get("rows", {}) | entry.get("steers", {})}
+    assert weighed <= {*COLUMNS, *(row.partition("-")[0] for row in COLUMNS)}
+
+
+def test_the_development_phrases():
+    assert set().union(*PHRASES.values()) == COLUMNS.keys()
+    for places, floor in ((1, 0.92), (3, 0.98)):
+        missed = [text for text, right in PHRASES.items() if right.isdisjoint(rows(text)[:places])]
+        assert 1 - len(missed) / len(PHRASES) >= floor, missed
+
+
+def test_two_threads_agree_with_one():
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(guess, PHRASES)) == list(map(guess, PHRASES))
+
+
+@pytest.mark.parametrize("unit", ["\ufdfa", "a", "a ", "cut off ", "tell ", "sacrifise ", "make evil bone ", "not "])
+def test_long_input_is_quick(unit):
+    guess("warm up")
+    started = time.thread_time()
+    guess((unit * 500)[:500])
+    assert time.thread_time() - started < 0.1
