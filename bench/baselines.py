@@ -68,9 +68,13 @@ async def main(kind):
         except Exception:
             await interaction.edit_original_response(content="lost")
             return
-        card = discord.Embed(title="A powers check", description=f"{character}, {act}: Rolled {roll}")
-        await client.get_partial_messageable(interaction.user.id).send(embed=card)
-        await interaction.edit_original_response(embed=card)
+        card = discord.ui.LayoutView(timeout=None)
+        card.add_item(
+            discord.ui.Container(discord.ui.TextDisplay(f"### A powers check\n{character}, {act}: Rolled {roll}"))
+        )
+        card.stop()
+        await client.get_partial_messageable(interaction.user.id).send(view=card)
+        await interaction.edit_original_response(view=card)
 
     @check.autocomplete("character")
     async def suggest(_interaction, _text: str):

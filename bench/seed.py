@@ -8,13 +8,15 @@ from sqlalchemy import insert, select
 
 from bot.db.address import SQLiteAddress
 from bot.db.database import Database
-from bot.db.models import Campaign, Character, EntryRow, Member, OutboxRow, Place
+from bot.db.entries import EntryRow
+from bot.db.models import Campaign, Character, Member, OutboxRow, Place
 from bot.db.schema import migrate
-from bot.services.core.jobs import JobRunner
-from bot.services.core.seat import Caller, new_id
+from bot.services.core.caller import Caller
+from bot.services.core.ids import new_id
+from bot.services.core.runner import JobRunner
 from bot.services.magic import retention, saves, sensing
 from bot.services.powers import checks, redemption
-from bot.services.powers.checks import DeedInput
+from bot.services.powers.drafts import DeedInput
 from rules.acts import HouseRules
 from rules.dice import RandomDice
 from rules.options import Options
@@ -50,7 +52,7 @@ def _campaigns(session, count, characters):
     rows = {Campaign: [], Place: [], Member: [], Character: []}
     for server in range(count):
         guild, gm, ours = guild_id(server), 100 + server, {"campaign_id": new_id()}
-        campaign = {"id": ours["campaign_id"], "guild_id": guild, "name": "Long Night"}
+        campaign = {"id": ours["campaign_id"], "guild_id": guild, "name": "Long Night", "had_gm": True}
         rows[Campaign].append(campaign | {"options": Options(), "house_rules": HouseRules()})
         rows[Place].append(ours | {"guild_id": guild, "place_id": guild})
         rows[Member].append(ours | {"user_id": gm, "role": "gm", "used_bot": True, "wants_messages": True})
@@ -78,7 +80,7 @@ async def _evenings(runner):
             retention.attempt("Mara", "Sleep", 1, None),
             retention.new_day(None),
         ):
-            await runner.run(Caller(100, next(numbers), guild, guild + 1, (guild,)), job)
+            await runner.run(Caller(100, str(next(numbers)), guild, guild + 1, (guild,)), job)
 
 
 def _repeat(session, count):

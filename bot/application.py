@@ -8,7 +8,7 @@ import discord
 
 from bot import sync
 from bot.services.core import facts
-from bot.services.core.jobs import JobRunner
+from bot.services.core.runner import JobRunner
 from bot.settings import StartError
 
 FIRST_COMMANDS = Path(__file__).with_name("commands-0.1.0.json")

@@ -22,9 +22,9 @@ from bot.services.campaign import upkeep
 from bot.services.campaign.host import Host
 from bot.services.core import deliveries
 from bot.services.core.errors import RefusedError
-from bot.services.core.jobs import JobRunner, UnavailableError, UnconfirmedError
-from bot.ui.buttons import ActionButton
-from bot.ui.client import Client, Interaction
+from bot.services.core.runner import JobRunner, UnavailableError, UnconfirmedError
+from bot.ui.buttons import ActionButton, on_submit
+from bot.ui.client import Client, Interaction, invite_link
 from bot.ui.courier import Courier
 from bot.ui.errors import DISCORD_FAULTS
 from bot.ui.pacing import DISCORD_RATE_LIMIT, LONGEST_PAUSE, Pacer
@@ -35,13 +35,6 @@ log = logging.getLogger(__name__)
 COGS = (Powers, Magic, Retain, Character, Campaign, Rules, Guides)
 STOP_SECONDS = 20
 OUTDATED = (app_commands.CommandNotFound, app_commands.CommandSignatureMismatch, app_commands.TransformerError)
-PERMISSIONS = discord.Permissions(
-    view_channel=True, send_messages=True, embed_links=True, send_messages_in_threads=True
-)
-
-
-def invite_link(application_id: int) -> str:
-    return discord.utils.oauth_url(application_id, permissions=PERMISSIONS)
 
 
 class Tree(app_commands.CommandTree[Client]):
@@ -99,6 +92,7 @@ class DarkPowers(BareClient):
         await application.claim(self, self.runner)
         await sync.if_changed(self)
         await deliveries.reclaim(self.runner)
+        await upkeep.resume(self.runner)
         self.send_due.start()
         self.sweep.start()
         log.info("Invite the bot with %s", invite_link(self.application_id or 0))
@@ -111,6 +105,10 @@ class DarkPowers(BareClient):
 
     async def on_ready(self) -> None:
         log.info("Ready in %d servers", len(self.guilds))
+
+    async def on_interaction(self, interaction: Interaction) -> None:
+        if interaction.type is discord.InteractionType.modal_submit:
+            await on_submit(interaction)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await _in_background(upkeep.note_server(self.runner, guild.id, present=True))
@@ -131,7 +129,8 @@ class DarkPowers(BareClient):
         await self.wait_until_ready()
         connected = {shard_id for shard_id, shard in self.shards.items() if not shard.is_closed()}
         present, count = {guild.id for guild in self.guilds}, self.shard_count or 1
-        await _in_background(upkeep.sweep(self.runner, present, lambda guild_id: (guild_id >> 22) % count in connected))
+        reachable = {guild.id for guild in self.guilds if not guild.unavailable}
+        await _in_background(upkeep.sweep(self.runner, present, reachable, lambda it: (it >> 22) % count in connected))
 
     async def close(self) -> None:
         """Finish the work in hand. A letter that takes too long stays in the outbox for the next start."""

@@ -19,7 +19,7 @@ from bot.db.database import Database
 from bot.db.files import sole_use
 from bot.db.schema import migrate
 from bot.db.transactions import UnavailableError
-from bot.services.core.jobs import JobRunner
+from bot.services.core.runner import JobRunner
 from bot.settings import Settings, StartError
 from bot.ui.pacing import PromptBucket
 

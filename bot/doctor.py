@@ -5,14 +5,15 @@ from collections.abc import Awaitable
 import discord
 
 from bot import application, sync
-from bot.client import BareClient, invite_link
+from bot.client import BareClient
 from bot.connection import plain_failures, prepare
 from bot.db.address import DatabaseError
 from bot.db.database import Database
 from bot.db.schema import revisions, stored_revision
 from bot.services.core import facts
-from bot.services.core.jobs import JobRunner
+from bot.services.core.runner import JobRunner
 from bot.settings import Settings, StartError
+from bot.ui.client import invite_link
 
 
 async def examine(settings: Settings) -> bool:

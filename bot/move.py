@@ -1,11 +1,12 @@
 """Handing a database to another Discord application, on purpose."""
 
-from bot.client import BareClient, invite_link
+from bot.client import BareClient
 from bot.connection import opened, plain_failures, prepare
 from bot.db.address import DatabaseError
 from bot.db.schema import stored_revision
 from bot.services.core import facts
 from bot.settings import Settings
+from bot.ui.client import invite_link
 
 
 async def move(settings: Settings) -> str:

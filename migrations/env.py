@@ -3,11 +3,11 @@
 from alembic import context
 from sqlalchemy import Connection, create_engine
 
-from bot.db.secrets import PathRow
+from bot.db.tables import METADATA
 
 
 def run(connection: Connection) -> None:
-    context.configure(connection, target_metadata=PathRow.metadata, render_as_batch=True)
+    context.configure(connection, target_metadata=METADATA, render_as_batch=True)
     with context.begin_transaction():
         context.run_migrations()
 

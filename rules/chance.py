@@ -4,11 +4,19 @@ from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 from functools import lru_cache
-from math import ceil
+from math import ceil, prod
 
 from rules.acts import Act
 from rules.errors import RuleError, require_range
 from rules.tables import AUTO
+
+PACES = (0.5, 1, 2, 3)
+"""What a table may multiply the chances of the tables by."""
+
+
+def require_pace(pace: float) -> None:
+    if pace not in PACES:
+        raise RuleError("The pace is 0.5, 1, 2 or 3.")
 
 
 class Combine(StrEnum):
@@ -26,14 +34,16 @@ class Working:
     sacred_innocent: float = 1
     named: int | None = None
     """A chance that the GM named, which is final."""
+    pace: float = 1
 
     def __post_init__(self) -> None:
         require_range("The motive", self.motive, 0.5, 2)
         require_range("The factor for a sacred innocent", self.sacred_innocent, 1, 2)
+        require_pace(self.pace)
         if self.named is not None:
             require_range("A chance", self.named, 0, AUTO)
         elif not self.acts:
-            raise RuleError("A deed that no table lists needs a `chance`, from 0 to 100.")
+            raise RuleError("A deed that no table lists needs a chance, from 0 to 100.")
 
     @property
     def gravest(self) -> Act | None:
@@ -51,7 +61,7 @@ class Working:
     @property
     def exact(self) -> Fraction:
         """The chance before rounding and the cap."""
-        return _scaled(self.base, self.sacred_innocent, self.motive)
+        return _scaled(self.base, self.sacred_innocent, self.motive, self.pace)
 
     @property
     def chance(self) -> int:
@@ -61,6 +71,6 @@ class Working:
 
 
 @lru_cache
-def _scaled(base: int, one: float, other: float) -> Fraction:
+def _scaled(base: int, *factors: float) -> Fraction:
     # Through str, so that 1.1 means eleven tenths and not the nearest binary fraction.
-    return base * Fraction(str(one)) * Fraction(str(other))
+    return prod((Fraction(str(factor)) for factor in factors), start=Fraction(base))

@@ -1,14 +1,22 @@
 """The Path of Corruption: one stage, and one dark gift, for each unredeemed sin."""
 
 from dataclasses import dataclass, replace
+from enum import StrEnum
 
 from rules.dice import Dice
-from rules.errors import RuleError, require_range
+from rules.errors import NoGiftError, PathEndedError, RuleError, require_range
 from rules.gifts import Gift, draw_gift
 from rules.tables import AUTO, Theme
 
 STAGES = ("Unnoticed", "The Caress", "The Enticement", "The Invitation", "The Embrace", "The Creature", "The Darklord")
 LAST_STAGE = len(STAGES) - 1
+
+
+class Fate(StrEnum):
+    """How a path ends."""
+
+    DESTRUCTION = "destruction"
+    DOMAIN = "domain"
 
 
 @dataclass(frozen=True)
@@ -41,11 +49,14 @@ class Path:
     sins: tuple[Sin, ...] = ()
     gifts: tuple[Gift, ...] = ()
     """By stage, not by sin: whichever sin goes, the last gift leaves with it."""
+    fate: Fate | None = None
 
     def __post_init__(self) -> None:
         require_range("The stage", self.stage, 0, LAST_STAGE)
         if len(self.gifts) != self.stage:
             raise RuleError("A path has exactly one gift for each sin.")
+        if self.fate and self.stage < LAST_STAGE:
+            raise RuleError("A path has a fate only at stage 6.")
 
     @property
     def stage(self) -> int:
@@ -53,10 +64,7 @@ class Path:
 
     def require_open(self) -> None:
         if self.stage == LAST_STAGE:
-            raise RuleError(
-                "At stage 6 the path has ended: no more checks, atonements or redemption rolls. "
-                "`/powers absolve` and `/campaign undo` still work."
-            )
+            raise PathEndedError("At stage 6 the path has ended: no more checks, atonements or redemption rolls.")
 
     def fall(self, sin: Sin, dice: Dice) -> "Path":
         self.require_open()
@@ -70,7 +78,7 @@ class Path:
 
     def gift_at(self, stage: int) -> Gift:
         if not self.gifts:
-            raise RuleError("At stage 0 there is no gift. A failed `/powers check` brings the first.")
+            raise NoGiftError("At stage 0 there is no gift.")
         require_range("For this character the stage", stage, 1, self.stage)
         return self.gifts[stage - 1]
 
@@ -78,8 +86,32 @@ class Path:
         self.gift_at(stage)
         return replace(self, gifts=(*self.gifts[: stage - 1], gift, *self.gifts[stage:]))
 
-    def glimpse(self, *, tallies: bool) -> "Glimpse":
-        return Glimpse(self.gifts, tuple(Tally(sin.atonements, sin.needed) for sin in self.sins) if tallies else ())
+    def joined(self, other: "Path", dice: Dice) -> "Path":
+        """With another path's sins after its own. Their gifts come too, for the stages that both paths have."""
+        if self.stage + other.stage > LAST_STAGE:
+            raise RuleError(f"Together that makes {self.stage + other.stage} sins, and a path has room for 6.")
+        path = self if self.sins else other
+        for sin in other.sins if self.sins else ():
+            path = path.fall(sin, dice)
+            if path.stage <= other.stage:
+                path = path.with_gift(path.stage, other.gift_at(path.stage))
+        return path
+
+    def glimpse(self, *, tallies: bool = False, deeds: bool = False) -> "Glimpse":
+        return Glimpse(
+            self.gifts,
+            tuple(Tally(sin.atonements, sin.needed) for sin in self.sins if tallies),
+            tuple(sin.deed for sin in self.sins if deeds),
+            self.fate,
+        )
+
+    def retold(self, told: "Glimpse | None") -> "Glimpse":
+        """How it stands now, in as much detail as someone was told before."""
+        return self.glimpse(tallies=bool(told and told.tallies), deeds=bool(told and told.deeds))
+
+    def belies(self, told: "Glimpse | None") -> bool:
+        """Does it differ from what someone was told? Those who were told nothing know of no sin."""
+        return self.retold(told) != (told or Glimpse(()))
 
 
 @dataclass(frozen=True)
@@ -94,13 +126,15 @@ class Tally:
 
 @dataclass(frozen=True)
 class Glimpse:
-    """What a reveal shows of a path. It has no room for a deed, a roll or a note."""
+    """What a reveal shows of a path. It has no room for a roll or a note."""
 
     gifts: tuple[Gift, ...]
     tallies: tuple[Tally, ...] = ()
+    deeds: tuple[str, ...] = ()
+    fate: Fate | None = None
 
     def __post_init__(self) -> None:
-        require_range("The stage", self.stage, len(self.tallies), LAST_STAGE)
+        require_range("The stage", self.stage, max(len(self.tallies), len(self.deeds)), LAST_STAGE)
 
     @property
     def stage(self) -> int:

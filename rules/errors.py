@@ -1,8 +1,36 @@
-"""How the rules say no."""
+"""How the rules say no. A refusal that has a way out has its own class, so that a caller can add the advice."""
 
 
 class RuleError(ValueError):
     """Something the rules do not allow. The message is fit to show at the table."""
+
+
+class PathEndedError(RuleError):
+    pass
+
+
+class NoGiftError(RuleError):
+    pass
+
+
+class TallyFullError(RuleError):
+    pass
+
+
+class TallyShortError(RuleError):
+    pass
+
+
+class NotOverwhelmingError(RuleError):
+    pass
+
+
+class NoCasterError(RuleError):
+    pass
+
+
+class SpellOutOfReachError(RuleError):
+    pass
 
 
 def require_range(what: str, value: float, low: float, high: float) -> None:

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from rules.chance import Combine
+from rules.chance import Combine, require_pace
 from rules.dice import Die
 from rules.errors import RuleError, require_range
 from rules.power import GM_RANGE
 from rules.saves import Bands
+from rules.spells import SpellList
 
 
 @dataclass(frozen=True)
@@ -20,8 +21,13 @@ class Options:
     overwhelm_power: int = 13
     """The least Power that great magic overwhelms."""
     players_end_day: bool = False
+    spell_list: SpellList = SpellList.SRD_2014
+    pace: float = 1
+    power: bool = True
+    """Whether the table plays with the Power attribute at all."""
 
     def __post_init__(self) -> None:
+        require_pace(self.pace)
         if self.power_die is Die.D100:
             raise RuleError("The Power die is d20 or 3d6.")
         require_range("The least Power to sense", self.min_power, 0, GM_RANGE[1])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from rules.dice import Dice
-from rules.errors import RuleError
+from rules.errors import NotOverwhelmingError
 from rules.options import Options
 from rules.saves import Save, roll_save
 
@@ -32,9 +32,7 @@ class Exposure:
 
 def require_overwhelming(level: int) -> None:
     if level <= HIGHEST_HARMLESS_LEVEL:
-        raise RuleError(
-            "Only magic above 6th level overwhelms, so nobody has to save. For lesser magic, `/magic detect`."
-        )
+        raise NotOverwhelmingError("Only magic above 6th level overwhelms, so nobody has to save.")
 
 
 def exemption(power: int, options: Options, *, accustomed: bool) -> Exemption | None:

@@ -1,11 +1,13 @@
 """The way back: atonements fill a sin's tally, and then its check is rolled again."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 
 from rules.checks import Check, roll_check
 from rules.corruption import Path, Sin
 from rules.dice import Dice
-from rules.errors import RuleError
+from rules.errors import RuleError, TallyFullError, TallyShortError
 from rules.tables import AUTO
 
 
@@ -26,7 +28,7 @@ def atone(path: Path, sin: Sin, count: int = 1) -> tuple[Path, Sin]:
     if count < 1:
         raise RuleError("Add at least one atonement.")
     if sin.atoned:
-        raise RuleError("That tally is full, and atonements are not banked. Type `/powers redeem`.")
+        raise TallyFullError("That tally is full, and atonements are not banked.")
     sin = replace(sin, atonements=min(sin.atonements + count, sin.needed))
     return path.with_sin(sin), sin
 
@@ -34,9 +36,35 @@ def atone(path: Path, sin: Sin, count: int = 1) -> tuple[Path, Sin]:
 def redeem(path: Path, sin: Sin, dice: Dice, entered: int | None = None) -> tuple[Path, Redemption]:
     path.require_open()
     if not sin.atoned:
-        raise RuleError(f"That sin has {sin.atonements} of {sin.needed} atonements. Add the rest with `/powers atone`.")
+        raise TallyShortError(f"That sin has {sin.atonements} of {sin.needed} atonements.")
     attempt = Redemption(sin, None if sin.chance == AUTO else roll_check(sin.chance, dice, entered))
     if attempt.redeemed:
         return path.absolve(sin), attempt
     sin = replace(sin, setbacks=sin.setbacks + 1)
     return path.with_sin(sin), replace(attempt, sin=sin)
+
+
+class Turn(Enum):
+    SETBACK = auto()
+    REDEMPTION = auto()
+    ABSOLUTION = auto()
+
+
+Step = int | Turn
+"""What happened to a sin: so many atonements, or a turn in its story."""
+
+
+def replay(start: Sin, steps: Sequence[Step]) -> tuple[Sin | None, list[int]]:
+    """The sin after these steps, or None if it is lifted, and the indexes of the steps that could not have happened."""
+    sin: Sin | None = start
+    impossible = []
+    for index, step in enumerate(steps):
+        if sin and isinstance(step, int) and 0 < step <= sin.needed - sin.atonements:
+            sin = replace(sin, atonements=sin.atonements + step)
+        elif sin and step is Turn.SETBACK and sin.atoned:
+            sin = replace(sin, setbacks=sin.setbacks + 1)
+        elif sin and (step is Turn.ABSOLUTION or (step is Turn.REDEMPTION and sin.atoned)):
+            sin = None
+        else:
+            impossible.append(index)
+    return sin, impossible

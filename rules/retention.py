@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from rules.dice import Dice, Die
-from rules.errors import RuleError, require_range
+from rules.errors import NoCasterError, SpellOutOfReachError, require_range
 from rules.power import PowerCheck, check_power
 
 SPELL_LEVELS = range(1, 10)
@@ -54,7 +54,7 @@ class Caster:
 
     def __post_init__(self) -> None:
         if self.level < 1:
-            raise RuleError("Only casters retain spells. Set a level with `/character edit caster_level`.")
+            raise NoCasterError("Only casters retain spells.")
 
     @property
     def left(self) -> int:
@@ -68,13 +68,12 @@ class Caster:
     def attempt(self, spell: str | None, level: int, die: Die, dice: Dice, entered: int | None = None) -> Attempt:
         require_spell_level(level)
         if level > self.left:
-            raise RuleError(
-                f"A level {level} spell does not fit: {self.left} of {self.level} spell levels are left today. "
-                "`/retain remaining` shows what does, and `/retain newday` starts the next day."
+            raise SpellOutOfReachError(
+                f"A level {level} spell does not fit: {self.left} of {self.level} spell levels are left today."
             )
         if level not in self.prospects(die):
-            raise RuleError(
+            raise SpellOutOfReachError(
                 f"Power {self.power} against level {level} needs {self.power - level} or under on {die}, which cannot "
-                "be rolled. Nothing was spent. `/retain remaining` shows what can be kept."
+                "be rolled. Nothing was spent."
             )
         return Attempt(spell, check_power(self.power, level, die, dice, entered))

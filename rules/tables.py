@@ -101,3 +101,4 @@ CURSES = Table(
 # fmt: on
 
 TABLES = (CRIMES, UNHOLY_ACTS, SPELLS, ITEMS, CURSES)
+ROWS: Mapping[str, tuple[Table, Row]] = {row.key: (table, row) for table in TABLES for row in table.rows}

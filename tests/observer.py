@@ -8,7 +8,7 @@ from discord import app_commands
 
 from tests.table import Seen
 
-NOT_PRESSED = {"Yes, forget me", "Delete", "Write my own"}
+NOT_PRESSED = {"Yes, forget me", "Delete"}
 
 
 def leaves(bot):
@@ -32,7 +32,9 @@ def attempts(table, command, names):
     """The command with its required options, then with each name wherever a name can go."""
     required = {it.name: sample(table, it) for it in command.parameters if it.required}
     yield required
-    for option in {"character", "name", "campaign", "entry"} & {it.name for it in command.parameters}:
+    for option in {"character", "name", "campaign", "entry", "npc", "into"} & {
+        it.name for it in command.parameters if it.type is Kind.string
+    }:
         for name in names:
             yield required | {option: name}
 
@@ -56,9 +58,11 @@ async def explore(table, person, names, at=None):
 
 
 async def follow(person, seen, depth=2):
+    if not isinstance(seen, Seen):
+        return [seen.modal]
     found = [seen]
-    if seen.menu and depth == 2:
-        found += [await person.open(seen, index) for index in {0, len(seen.menu) - 1}]
+    if seen.title == "History" and depth == 2:
+        found += [await person.open(seen, index) for index in {0, len(seen.menu) - 1} if seen.menu]
     for label in seen.buttons if depth else ():
         # An earlier press may have replaced the message.
         present = person.table.env.backend.get_message(seen.message.channel.id, seen.message.id).components
@@ -70,7 +74,7 @@ async def follow(person, seen, depth=2):
 def comparable(found):
     """Random ids become their order of appearance. Any other id, such as a counter, stays and must match."""
     lines = [
-        repr((it.raw, it.private, it.buttons, it.menu, [embed.to_dict() for embed in it.message.embeds]))
+        repr((it.raw, it.private, it.notes, [item.to_dict() for item in it.message.components]))
         if isinstance(it, Seen)
         else repr(it)
         for it in found

@@ -12,30 +12,48 @@ from sqlalchemy import select
 from bot.client import DarkPowers
 from bot.db.address import parse_address
 from bot.db.database import Database
-from bot.db.secrets import PathRow
-from bot.services.core.jobs import JobRunner
+from bot.db.tables import METADATA
+from bot.services.core.runner import JobRunner
 from bot.ui.escaping import units
 from tests.dice import LoadedDice
 
 discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
 
 
+def components_of(message):
+    """Every component of a message, in reading order."""
+
+    def walk(items):
+        for item in items:
+            yield item
+            yield from walk([*getattr(item, "children", ()), *filter(None, [getattr(item, "accessory", None)])])
+
+    return list(walk(message.components))
+
+
 class Seen:
     """A message as a person reads it. Making one checks it against Discord's limits."""
 
-    def __init__(self, message):
-        self.message, self.private = message, message.flags.ephemeral
-        embeds = message.embeds
-        self.title = embeds[0].title if embeds else ""
-        self.raw = "\n".join([message.content, *(f"{it.title}\n{it.description or ''}" for it in embeds)]).strip()
+    def __init__(self, message, notes=()):
+        self.message, self.private, self.notes = message, message.flags.ephemeral, list(notes)
+        self._items = items = components_of(message)
+        texts = [item.content for item in items if isinstance(item, discord.TextDisplay)]
+        shown = "\n".join([message.content, *(embed.title for embed in message.embeds), *texts]).strip()
+        self.title = next(iter(re.findall(r"^### (.*)", shown, re.MULTILINE)), "")
+        self.raw = re.sub(r"^(###|-#) ", "", shown, flags=re.MULTILINE)
         self.text = re.sub(r"\\(.)|\*|\u200b", lambda match: match[1] or "", self.raw).replace("\xa0", " ")
-        items = [item for row in message.components for item in row.children]
-        self.buttons = {item.label: item.custom_id for item in items if isinstance(item, discord.Button)}
-        self.menu = {option.value: option.label for item in items for option in getattr(item, "options", ())}
+        self.buttons = _labels(items)
+        self.menus = {item.placeholder: item for item in items if isinstance(item, discord.SelectMenu)}
+        self.menu = {it.value: it.label for menu in list(self.menus.values())[:1] for it in menu.options}
+        self.ids = [item.custom_id for item in items if getattr(item, "custom_id", None)]
         assert units(message.content) <= 2000
-        assert all(units(it.title) <= 256 and units(it.description or "") <= 4096 for it in embeds)
-        assert all(units(label) <= 80 and len(custom_id) <= 100 for label, custom_id in self.buttons.items())
-        assert all(units(label) <= 100 for label in self.menu.values())
+        assert sum(map(units, texts)) <= 4000
+        assert len(items) <= 40
+        assert all(text.strip() for text in texts)
+        assert len(set(self.ids)) == len(self.ids)
+        assert all(len(custom_id) <= 100 for custom_id in self.ids)
+        assert all(units(item.label) <= 80 for item in items if isinstance(item, discord.Button))
+        assert all(units(it.label) <= 100 for menu in self.menus.values() for it in menu.options)
 
     def __contains__(self, text):
         return text in self.text
@@ -43,8 +61,23 @@ class Seen:
     def __repr__(self):
         return f"<{'private' if self.private else 'public'} {self.text!r} {list(self.buttons)}>"
 
+    def beside(self, words):
+        """The buttons that stand beside or under the last text with these words."""
+        texts = [index for index, item in enumerate(self._items) if isinstance(item, discord.TextDisplay)]
+        start = max(index for index in texts if words in self._items[index].content.replace("*", ""))
+        end = next((index for index in texts if index > start), None)
+        return _labels(self._items[start:end])
+
     async def file(self):
         return await self.message.attachments[0].read()
+
+
+def _labels(items):
+    buttons = {}
+    for item in items:
+        if isinstance(item, discord.Button):
+            buttons.setdefault(item.label, item.custom_id)
+    return buttons
 
 
 class Person:
@@ -61,9 +94,15 @@ class Person:
         assert all(units(choice["name"]) <= 100 and units(choice["value"]) <= 100 for choice in choices)
         return {choice["name"]: choice["value"] for choice in choices}
 
-    async def press(self, seen, label):
-        result = await self._presser(seen).click(seen.message, custom_id=seen.buttons[label])
-        return result if result.modal else self._answer(result)
+    async def press(self, seen, label, beside=None):
+        buttons = seen.beside(beside) if beside else seen.buttons
+        result = await self._presser(seen).click(seen.message, custom_id=buttons[label])
+        return result if result.modal else self._answer(result, seen)
+
+    async def choose(self, seen, placeholder, label):
+        menu = seen.menus[placeholder]
+        value = next(option.value for option in menu.options if option.label == label)
+        return self._answer(await self._presser(seen).select(seen.message, [value], custom_id=menu.custom_id), seen)
 
     async def forge(self, custom_id, value=None, where="private"):
         """Press a button, or choose from a menu, on an embed that the bot is made to have sent."""
@@ -86,10 +125,13 @@ class Person:
         return await (self.press(seen, "Old") if value is None else self.open(seen))
 
     async def open(self, seen, index=0):
-        return self._answer(await self._presser(seen).select(seen.message, [list(seen.menu)[index]]))
+        value, menu = list(seen.menu)[index], next(iter(seen.menus.values()))
+        return self._answer(await self._presser(seen).select(seen.message, [value], custom_id=menu.custom_id), seen)
 
     async def fill(self, shown, dm=False, **values):
-        return self._answer(await (self.actor.user if dm else self.actor).submit_modal(shown, values))
+        """Send a form. The fields that are not given keep what they showed."""
+        result = await (self.actor.user if dm else self.actor).submit_modal(shown, fields_of(shown) | values)
+        return self._answer(result)
 
     async def pages(self, seen, label="Next"):
         pages = [seen]
@@ -108,9 +150,19 @@ class Person:
     def _presser(self, seen):
         return self.actor.user if seen.message.channel.id == self.actor.user.dm_channel.id else self.actor
 
-    def _answer(self, result):
+    def _answer(self, result, pressed=None):
+        """The card, with any follow-ups as its `notes`. If no card was shown or changed, the last follow-up."""
         assert result.acknowledged
-        return Seen((result.followups or [result.response])[-1].message)
+        *shown, last = [Seen(it.message) for it in (result.response, *result.followups) if it]
+        stands = pressed and shown and (shown[0].message.id, shown[0].raw) == (pressed.message.id, pressed.raw)
+        if not shown or stands or last.title or shown[0].title == "Answered in private":
+            return last
+        return Seen(shown[0].message, [*shown[1:], last])
+
+
+def fields_of(form):
+    boxes = (it["component"] for it in form.modal["components"] if "component" in it)
+    return {box["custom_id"]: box.get("value") or "" for box in boxes}
 
 
 class Table:
@@ -167,7 +219,7 @@ class Table:
 
 
 async def dump(database, without=()):
-    tables = [table for table in PathRow.metadata.sorted_tables if table.name not in without]
+    tables = [table for table in METADATA.sorted_tables if table.name not in without]
     return await database.read(
         lambda session: {it.name: session.execute(select(it).order_by(*it.primary_key)).all() for it in tables}
     )
@@ -194,4 +246,7 @@ async def open_table(url, now=datetime(2026, 1, 1, tzinfo=UTC)):
         await table.database.close()
     for request in table.env.http_requests:
         body = request.json.get("data", request.json) if isinstance(request.json, dict) else {}
-        assert not body.get("content") or body["allowed_mentions"] == {"parse": []}, "a message could ping"
+        if (body.get("content") or body.get("components")) and "title" not in body:
+            invited = re.fullmatch(r"<@(\d+)>, the card above is for you.", body.get("content") or "")
+            alerted = {"users": [int(invited[1])]} if invited else {}
+            assert body["allowed_mentions"] == {"parse": [], **alerted}, "a message could ping"

@@ -25,11 +25,11 @@ ANSWERS = {
     "asked": "Tobias senses",
     "board": "Tobias",
     "create": "Vasili failed",
-    "delete": "Long Night",
+    "delete": "had expired",
     "draw": "Mara now has",
     "entry": "The miller",
     "export": "every secret",
-    "forget": "Forg",
+    "forget": "Forget you?",
     "gift": "Gift of stage",
     "history": "History",
     "list": "Strahd",
@@ -37,7 +37,7 @@ ANSWERS = {
     "odds": "The bridge",
     "open": "Long Night",
     "own": "Mara rolled",
-    "plan": "ndo",
+    "plan": "This would take back",
     "privacy": "Forget you?",
     "proposal": "Arson",
     "redeem": "Zoë was",
@@ -49,7 +49,7 @@ ANSWERS = {
     "status": "Grave robbing",
     "tables": "Grave robbing",
     "tell": "",
-    "undo": "ndo",
+    "undo": "no longer stands",
     "write": "Night sight",
 }
 
@@ -87,6 +87,7 @@ async def upgraded(databases, tmp_path):
         async with open_table(url, now=MADE_AT) as table:
             # SimCord hands out the same ids in the same order.
             table.cleo, table.dan = table.person("Cleo"), table.person("Dan")
+            table.env.backend.advance_clock(3600)  # Or its interactions' ids would repeat the stored ones.
             table.dice.seed(0)
             yield table
 

@@ -5,17 +5,32 @@ from typing import Literal
 
 import discord
 from discord import app_commands
-from discord.app_commands import AppCommandChannel, Range
+from discord.app_commands import AppCommandChannel, Choice, Range
 from discord.ext import commands
 
 from bot.cogs.options import CombineOption, Lookup, Name, person
-from bot.services.campaign import campaign_file, gms, history, places, setup, transfer, undo
+from bot.services.campaign import (
+    chronicle,
+    deletion,
+    exporting,
+    file_reading,
+    gms,
+    history,
+    importing,
+    places,
+    settings,
+    setup,
+    undo,
+)
 from bot.ui import autocomplete
-from bot.ui.client import Interaction, nesting
+from bot.ui.callers import nesting
+from bot.ui.cards.campaign.history import entry_label
+from bot.ui.client import Interaction
 from bot.ui.replies import Reply, respond
-from rules.chance import Combine
+from rules.chance import PACES, Combine
 from rules.dice import Die
 from rules.saves import Bands
+from rules.spells import SpellList
 
 
 class Campaign(commands.GroupCog, name="campaign", description="The campaign, its GMs and its record"):
@@ -31,7 +46,7 @@ class Campaign(commands.GroupCog, name="campaign", description="The campaign, it
         place: AppCommandChannel | None = None,
     ) -> None:
         async with Reply(interaction) as reply:
-            await reply.run(setup.setup(name, person(gm), place.id if place else None))
+            await reply.run(setup.setup(name, person(gm), nesting(place, place.guild_id) if place else ()))
 
     @app_commands.command(description="The record, as far as you may know it")
     @app_commands.describe(character="Only this character's")
@@ -39,11 +54,11 @@ class Campaign(commands.GroupCog, name="campaign", description="The campaign, it
     async def history(self, interaction: Interaction, character: Lookup | None = None) -> None:
         await respond(interaction, history.page(character))
 
-    @app_commands.command(description="GM: take back a character's latest entry. It asks first")
+    @app_commands.command(description="GM: take back an entry, and what depended on it. It asks first")
     @app_commands.describe(character="Whose", entry="Which, if not the latest")
     @app_commands.autocomplete(character=autocomplete.gm_character, entry=autocomplete.entry)
     async def undo(self, interaction: Interaction, character: Lookup, entry: Lookup | None = None) -> None:
-        await respond(interaction, undo.plan(character, entry))
+        await respond(interaction, undo.plan(character, entry, entry_label))
 
     @app_commands.command(description="GM: list, invite or remove GMs")
     @app_commands.describe(
@@ -88,7 +103,11 @@ class Campaign(commands.GroupCog, name="campaign", description="The campaign, it
         overwhelm_power="The least Power that great magic overwhelms",
         players_end_day="May players end their own day?",
         name="A new name for the campaign",
+        pace="Multiplies the chances of the tables, and so the atonements that a sin needs",
+        spell_list="Whose spell names, levels and schools to use",
+        power="Play with the Power attribute? Switching it off loses nothing",
     )
+    @app_commands.choices(pace=[Choice(name=f"{pace:g}", value=float(pace)) for pace in PACES])
     async def settings(
         self,
         interaction: Interaction,
@@ -100,8 +119,11 @@ class Campaign(commands.GroupCog, name="campaign", description="The campaign, it
         overwhelm_power: Range[int, 1, 25] | None = None,
         players_end_day: bool | None = None,
         name: Name | None = None,
+        pace: float | None = None,
+        spell_list: Literal["2014", "2024", "old-school"] | None = None,
+        power: bool | None = None,
     ) -> None:
-        job = setup.settings(
+        job = settings.settings(
             name,
             power_die=power_die and Die(power_die),
             combine=combine and Combine(combine),
@@ -110,26 +132,35 @@ class Campaign(commands.GroupCog, name="campaign", description="The campaign, it
             graded_sensing=graded_sensing,
             overwhelm_power=overwhelm_power,
             players_end_day=players_end_day,
+            pace=pace,
+            spell_list=spell_list and SpellList(spell_list),
+            power=power,
         )
         await respond(interaction, job)
 
+    @app_commands.command(description="GM: download the story so far, to read aloud or publish")
+    @app_commands.describe(character="Only this character's", notes="Include the GMs' private notes")
+    @app_commands.autocomplete(character=autocomplete.gm_character)
+    async def chronicle(self, interaction: Interaction, character: Lookup | None = None, notes: bool = False) -> None:
+        await respond(interaction, chronicle.chronicle(character, notes=notes))
+
     @app_commands.command(description="GM: download the whole campaign, secrets and all")
     async def export(self, interaction: Interaction) -> None:
-        await respond(interaction, transfer.export())
+        await respond(interaction, exporting.export())
 
     @app_commands.command(name="import", description="GM: fill an empty campaign from a file")
     @app_commands.describe(file="A file from /campaign export")
     async def import_file(self, interaction: Interaction, file: discord.Attachment) -> None:
         async with Reply(interaction) as reply:
             await reply.defer()
-            await reply.peek(transfer.require_empty())
-            campaign_file.require_size(file.size)
+            await reply.peek(importing.require_empty())
+            file_reading.require_size(file.size)
             async with interaction.client.runner.heavy_work:
-                await reply.run(transfer.fill(await asyncio.to_thread(campaign_file.read, await file.read())))
+                await reply.run(importing.fill(await asyncio.to_thread(file_reading.read, await file.read())))
 
     @app_commands.command(description="GM: delete the campaign. It asks first")
     async def delete(self, interaction: Interaction) -> None:
-        await respond(interaction, setup.ask_to_delete())
+        await respond(interaction, deletion.ask())
 
     @app_commands.command(description="Manage Server: take over from a GM who has gone, after seven days")
     async def rescue(self, interaction: Interaction) -> None:

@@ -6,7 +6,7 @@ from discord.app_commands import Range
 from discord.ext import commands
 
 from bot.cogs.options import CasterLevel, Lookup, Name, SaveNumber, person
-from bot.services.characters import sheets
+from bot.services.characters import merging, sheets
 from bot.services.characters.sheets import Edit
 from bot.ui import autocomplete
 from bot.ui.client import Interaction
@@ -47,11 +47,11 @@ class Character(commands.GroupCog, name="character", description="Characters and
 
     @app_commands.command(name="list", description="List the campaign's characters")
     async def show_all(self, interaction: Interaction) -> None:
-        await respond(interaction, sheets.show_all())
+        await respond(interaction, sheets.show_all(0))
 
     @app_commands.command(description="Choose which of your characters your commands act for")
     @app_commands.describe(character="Which")
-    @app_commands.autocomplete(character=autocomplete.own_character)
+    @app_commands.autocomplete(character=autocomplete.own_playing)
     async def use(self, interaction: Interaction, character: Lookup) -> None:
         await respond(interaction, sheets.use(character))
 
@@ -82,6 +82,12 @@ class Character(commands.GroupCog, name="character", description="Characters and
 
     @app_commands.command(description="Take a character out of play. They keep their name and record")
     @app_commands.describe(character="Who", back="GM: bring them back instead")
-    @app_commands.autocomplete(character=autocomplete.own_character)
+    @app_commands.autocomplete(character=autocomplete.retiring)
     async def retire(self, interaction: Interaction, character: Lookup, back: bool = False) -> None:
         await respond(interaction, sheets.retire(character, back=back))
+
+    @app_commands.command(description="GM: pass an NPC's path to the character it was meant to be. It asks first")
+    @app_commands.describe(npc="The NPC, which is then removed", into="Who takes over its sins and record")
+    @app_commands.autocomplete(npc=autocomplete.npc, into=autocomplete.player_character)
+    async def merge(self, interaction: Interaction, npc: Lookup, into: Lookup) -> None:
+        await respond(interaction, merging.plan(npc, into))

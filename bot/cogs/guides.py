@@ -5,7 +5,7 @@ from typing import Literal
 from discord import app_commands
 from discord.ext import commands
 
-from bot.services.campaign import privacy, setup
+from bot.services.campaign import guides, privacy
 from bot.ui.client import Interaction
 from bot.ui.replies import respond
 
@@ -15,9 +15,11 @@ class Guides(commands.Cog):
     @app_commands.describe(role="Whose guide, if not your own")
     @app_commands.allowed_contexts(guilds=True, dms=True)
     async def guide(self, interaction: Interaction, role: Literal["GM", "player"] | None = None) -> None:
-        await respond(interaction, setup.guide(gm=role == "GM" if role else None))
+        await respond(interaction, guides.guide(role and ("gm" if role == "GM" else "player")))
 
-    @app_commands.command(description="What the bot keeps about you, and how to be forgotten")
+    @app_commands.command(
+        description="What the bot keeps about you, your switch for direct messages, and how to be forgotten"
+    )
     @app_commands.allowed_contexts(guilds=True, dms=True)
     async def privacy(self, interaction: Interaction) -> None:
-        await respond(interaction, privacy.policy())
+        await respond(interaction, privacy.policy(interaction.client.host))

@@ -45,4 +45,4 @@ class Rules(commands.GroupCog, name="rules", description="The tables of chances,
             await reply.peek(changes.show())
             rules_file.require_size(file.size)
             sheet = await asyncio.to_thread(rules_file.read, await file.read())
-            await reply.run(changes.propose(sheet.chances))
+            await reply.run(changes.propose(sheet))

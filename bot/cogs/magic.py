@@ -4,7 +4,7 @@ from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
-from bot.cogs.options import D20, Lookup, Name, Note, SaveNumber
+from bot.cogs.options import D20, Lookup, Note, SaveNumber
 from bot.services.magic import saves, sensing
 from bot.ui import autocomplete
 from bot.ui.client import Interaction
@@ -16,20 +16,20 @@ Level = Range[int, 0, 20]
 class Magic(commands.GroupCog, name="magic", description="Sensing magic, and saving against it"):
     @app_commands.command(description="GM: roll in secret to see who senses magic")
     @app_commands.describe(
-        level="The magic's level",
+        level="The magic's level, if the spell list does not give it",
         character="One character, instead of the party",
         spell="Its name, which only the best roll learns",
         where="Its rough direction, which any success learns",
         ask="Post a Roll button for the players, with no reason given",
         roll="The Power die, thrown at the table",
     )
-    @app_commands.autocomplete(character=autocomplete.gm_character)
+    @app_commands.autocomplete(character=autocomplete.gm_playing, spell=autocomplete.any_spell)
     async def detect(
         self,
         interaction: Interaction,
-        level: Level,
+        spell: Lookup | None = None,
+        level: Level | None = None,
         character: Lookup | None = None,
-        spell: Name | None = None,
         where: Note | None = None,
         ask: bool = False,
         roll: D20 | None = None,
@@ -43,7 +43,7 @@ class Magic(commands.GroupCog, name="magic", description="Sensing magic, and sav
         target="The number to reach, instead of each one's save",
         roll="A d20 thrown at the table",
     )
-    @app_commands.autocomplete(character=autocomplete.gm_character)
+    @app_commands.autocomplete(character=autocomplete.gm_playing)
     async def exposure(
         self,
         interaction: Interaction,
@@ -61,7 +61,7 @@ class Magic(commands.GroupCog, name="magic", description="Sensing magic, and sav
         bonus="Any bonus besides Power's",
         roll="GM: a d20 thrown at the table",
     )
-    @app_commands.autocomplete(character=autocomplete.own_character)
+    @app_commands.autocomplete(character=autocomplete.own_playing)
     async def save(
         self,
         interaction: Interaction,

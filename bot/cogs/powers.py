@@ -8,24 +8,22 @@ from discord.app_commands import Choice, Range
 from discord.ext import commands
 
 from bot.cogs.options import D100, Chance, CombineOption, Lookup, Note
-from bot.services.powers import checks, gifts, redemption, reveals, status
-from bot.services.powers.checks import DeedInput
+from bot.services.powers import answers, checks, forecast, gifts, redemption, reveals, status, whispers
+from bot.services.powers.drafts import DeedInput
+from bot.services.powers.forecast import CHECKS_AHEAD, MOST_AHEAD
 from bot.ui import autocomplete
+from bot.ui.cards.powers.deeds import INNOCENTS, MOTIVES
 from bot.ui.client import Interaction
-from bot.ui.forms import DeedForm
 from bot.ui.replies import Reply, respond
 from rules.chance import Combine
 
 T = TypeVar("T")
 
-MOTIVES = {"Vile: ×2": 2.0, "Base: ×1.5": 1.5, "Well meant: ×0.75": 0.75, "Selfless: ×0.5": 0.5}
-INNOCENTS = {"It may corrupt one: ×1.5": 1.5, "It surely will: ×2": 2.0}
-
 
 def deed_options(command: T) -> T:
     """The options that `check` and `odds` share. Built anew for each, because discord.py consumes them."""
     app_commands.describe(
-        act="What was done: try murder good, necro 3, or other",
+        act="What was done, in your own words: killed the prisoner, or animate dead",
         also="A second evil in the same deed",
         also2="A third evil in the same deed",
         combine="Take the highest chance of several acts, or their sum",
@@ -38,13 +36,15 @@ def deed_options(command: T) -> T:
         motive=[Choice(name=name, value=value) for name, value in MOTIVES.items()],
         sacred_innocent=[Choice(name=name, value=value) for name, value in INNOCENTS.items()],
     )(command)
-    return app_commands.autocomplete(act=autocomplete.act, also=autocomplete.act, also2=autocomplete.act)(command)
+    return app_commands.autocomplete(act=autocomplete.deed, also=autocomplete.deed, also2=autocomplete.deed)(command)
 
 
 class Powers(commands.GroupCog, name="powers", description="Powers checks and the Path of Corruption"):
     @app_commands.command(description="GM: roll a powers check in secret")
-    @app_commands.describe(character="Who did it", roll="A d100 thrown at the table")
-    @app_commands.autocomplete(character=autocomplete.gm_character)
+    @app_commands.describe(
+        character="Who did it: a name, names with commas, or party", roll="A d100 thrown at the table"
+    )
+    @app_commands.autocomplete(character=autocomplete.suspects)
     @deed_options
     async def check(
         self,
@@ -60,12 +60,12 @@ class Powers(commands.GroupCog, name="powers", description="Powers checks and th
         note: Note | None = None,
         roll: D100 | None = None,
     ) -> None:
-        account = DeedInput((act, also, also2), combine and Combine(combine), motive, sacred_innocent, chance, note)
-        await respond(interaction, checks.check(character, account, roll))
+        typed = DeedInput((act, also, also2), combine and Combine(combine), motive, sacred_innocent, chance, note)
+        await respond(interaction, checks.check(character, typed, roll))
 
     @app_commands.command(description="GM: work out a deed's chance, without rolling")
     @app_commands.describe(character="Who did it, for a Roll button")
-    @app_commands.autocomplete(character=autocomplete.gm_character)
+    @app_commands.autocomplete(character=autocomplete.suspects)
     @deed_options
     async def odds(
         self,
@@ -80,8 +80,8 @@ class Powers(commands.GroupCog, name="powers", description="Powers checks and th
         chance: Chance | None = None,
         note: Note | None = None,
     ) -> None:
-        account = DeedInput((act, also, also2), combine and Combine(combine), motive, sacred_innocent, chance, note)
-        await respond(interaction, checks.odds(character, account))
+        typed = DeedInput((act, also, also2), combine and Combine(combine), motive, sacred_innocent, chance, note)
+        await respond(interaction, checks.odds(character, typed))
 
     @app_commands.command(description="Where the party, or one character, stands on the path, as far as you may know")
     @app_commands.describe(character="Whose path to show")
@@ -91,24 +91,29 @@ class Powers(commands.GroupCog, name="powers", description="Powers checks and th
 
     @app_commands.command(description="GM: enter a sin from before the bot arrived")
     @app_commands.describe(
-        character="Who sinned", chance="The chance it failed at", atonements="Made so far", note="What it was"
+        character="Who sinned",
+        chance="The chance it failed at",
+        atonements="Made so far",
+        note="For the GMs' eyes only",
+        deed="What it was, in words that may be revealed",
     )
-    @app_commands.autocomplete(character=autocomplete.gm_character)
+    @app_commands.autocomplete(character=autocomplete.gm_playing)
     async def record(
         self,
         interaction: Interaction,
         character: Lookup,
         chance: D100,
         atonements: Chance = 0,
+        deed: Note | None = None,
         note: Note | None = None,
     ) -> None:
-        await respond(interaction, redemption.record(character, chance, atonements, note))
+        await respond(interaction, redemption.record(character, chance, atonements, deed, note))
 
     @app_commands.command(description="GM: add atonements to a sin's tally")
     @app_commands.describe(
         character="Who atoned", sin="Which sin, if there are several", count="How many", note="What they did"
     )
-    @app_commands.autocomplete(character=autocomplete.gm_character, sin=autocomplete.sin)
+    @app_commands.autocomplete(character=autocomplete.gm_playing, sin=autocomplete.sin)
     async def atone(
         self,
         interaction: Interaction,
@@ -123,7 +128,7 @@ class Powers(commands.GroupCog, name="powers", description="Powers checks and th
     @app_commands.describe(
         character="Who seeks redemption", sin="Which sin, if there are several", roll="A d100 thrown at the table"
     )
-    @app_commands.autocomplete(character=autocomplete.gm_character, sin=autocomplete.sin)
+    @app_commands.autocomplete(character=autocomplete.gm_playing, sin=autocomplete.sin)
     async def redeem(
         self, interaction: Interaction, character: Lookup, sin: Lookup | None = None, roll: D100 | None = None
     ) -> None:
@@ -143,19 +148,54 @@ class Powers(commands.GroupCog, name="powers", description="Powers checks and th
 
     @app_commands.command(description="GM: tell a character's present stage and gifts")
     @app_commands.describe(
-        character="Whose path", to="Who is told", tallies="Tell the atonements too, which gives the chances away"
+        character="Whose path",
+        to="Who is told",
+        tallies="Tell the atonements too, which gives the chances away",
+        deeds="Name the sins too",
     )
-    @app_commands.autocomplete(character=autocomplete.gm_character)
+    @app_commands.autocomplete(character=autocomplete.player_character)
     async def reveal(
         self,
         interaction: Interaction,
         character: Lookup,
         to: Literal["player", "table"] = "player",
         tallies: bool = False,
+        deeds: bool = False,
     ) -> None:
-        await respond(interaction, reveals.reveal(character, to_table=to == "table", tallies=tallies))
+        await respond(interaction, reveals.reveal(character, to, tallies=tallies, deeds=deeds))
+
+    @app_commands.command(description="GM: send a sign in your own words, with no stage and no number")
+    @app_commands.describe(character="Whom it is for", text="All that is sent", to="Who is told")
+    @app_commands.autocomplete(character=autocomplete.player_character)
+    async def omen(
+        self, interaction: Interaction, character: Lookup, text: Note, to: Literal["player", "table"] = "player"
+    ) -> None:
+        await respond(interaction, reveals.omen(character, to, text=text))
+
+    @app_commands.command(description="Tell the GMs, in private, of a secret deed or an atonement")
+    @app_commands.describe(text="What you did", character="Who did it, if not your active character")
+    @app_commands.autocomplete(character=autocomplete.own_character)
+    async def whisper(self, interaction: Interaction, text: Note, character: Lookup | None = None) -> None:
+        await respond(interaction, whispers.whisper(text, character))
+
+    @app_commands.command(description="GM: where the campaign is heading, at each pace")
+    @app_commands.describe(
+        character="One character, instead of the party",
+        checks="How many checks ahead",
+        chance="A usual deed's chance, instead of the recent ones",
+    )
+    @app_commands.autocomplete(character=autocomplete.gm_character)
+    async def forecast(
+        self,
+        interaction: Interaction,
+        character: Lookup | None = None,
+        checks: Range[int, 1, MOST_AHEAD] = CHECKS_AHEAD,
+        chance: Chance | None = None,
+    ) -> None:
+        await respond(interaction, forecast.show(character, checks, chance))
 
 
 async def check_message(interaction: Interaction, message: discord.Message) -> None:
     async with Reply(interaction) as reply:
-        await interaction.response.send_modal(DeedForm(message.id, await reply.peek(checks.suspect(message.author.id))))
+        persona = message.author.name if message.webhook_id else None
+        await reply.ask(answers.ask_about_post(message.id, message.author.id, persona))

@@ -14,12 +14,12 @@ from bot.ui.replies import respond
 class Retain(commands.GroupCog, name="retain", description="Keeping a spell as it is cast"):
     @app_commands.command(description="Try to keep the spell you are casting, in public")
     @app_commands.describe(
-        spell="Its name, so that its level is remembered",
-        level="Its level",
+        spell="Its name. The spell list knows most levels, and the bot remembers the rest",
+        level="Its level, if not the one that the bot knows",
         character="Who casts it",
         roll="GM: the Power die, thrown at the table",
     )
-    @app_commands.autocomplete(spell=autocomplete.spell, character=autocomplete.own_character)
+    @app_commands.autocomplete(spell=autocomplete.own_spell, character=autocomplete.own_playing)
     async def attempt(
         self,
         interaction: Interaction,
@@ -38,6 +38,6 @@ class Retain(commands.GroupCog, name="retain", description="Keeping a spell as i
 
     @app_commands.command(description="GM: end the game day, in public")
     @app_commands.describe(character="One character, instead of everyone")
-    @app_commands.autocomplete(character=autocomplete.own_character)
+    @app_commands.autocomplete(character=autocomplete.own_playing)
     async def newday(self, interaction: Interaction, character: Lookup | None = None) -> None:
         await respond(interaction, retention.new_day(character))

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from sqlalchemy import URL, Engine, create_engine
+from sqlalchemy import URL
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 LOCK_WAIT_SECONDS = 5
@@ -36,9 +36,6 @@ class SQLiteAddress:
 
     def engine(self) -> AsyncEngine:
         return create_async_engine(URL.create("sqlite+aiosqlite", database=str(self.path)), **_SQLITE_OPTIONS)
-
-    def thread_engine(self) -> Engine:
-        return create_engine(URL.create("sqlite", database=str(self.path)), **_SQLITE_OPTIONS)
 
 
 @dataclass(frozen=True, repr=False)

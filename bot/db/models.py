@@ -1,9 +1,10 @@
-"""The tables. A character's corruption is apart, in `secrets`."""
+"""The tables. What is hidden from players is apart: paths in `secrets`, and the journal in `entries`."""
 
+from collections.abc import Mapping
 from datetime import datetime
 from typing import Annotated, Literal
 
-from sqlalchemy import BigInteger, ForeignKey, Index, Integer, MetaData, Text, UniqueConstraint, text
+from sqlalchemy import BigInteger, ForeignKey, Index, MetaData, Text, UniqueConstraint, false, text
 from sqlalchemy.orm import DeclarativeBase, Mapped, MappedColumn, mapped_column, registry
 
 from bot.db.columns import Moment, Packed
@@ -13,6 +14,7 @@ from rules.options import Options
 from rules.retention import Spells
 
 Snowflake = Annotated[int, "A Discord id, too large for INTEGER"]
+NO_SERVER = 0
 Role = Literal["player", "invited", "gm"]
 Track = Literal["corruption", "spells", "reveals"]
 
@@ -38,25 +40,29 @@ def owned_by(parent: str, *, primary_key: bool = False, index: bool = False) -> 
     return mapped_column(key, primary_key=primary_key, index=index)
 
 
-def present(column: str) -> Index:
+def present(column: str, *more: str) -> Index:
     """An index of the rows where a mostly empty column has a value."""
     # On PostgreSQL it holds every row: naming that dialect here would load it into every SQLite process.
-    return Index(None, column, sqlite_where=text(f"{column} IS NOT NULL"))
+    return Index(None, column, *more, sqlite_where=text(f"{column} IS NOT NULL"))
 
 
 class Campaign(Base):
     __tablename__ = "campaigns"
-    __table_args__ = (present("rescue_by"),)
+    __table_args__ = (present("former_id"),)
 
     id: Mapped[str] = mapped_column(primary_key=True)
+    former_id: Mapped[str | None]
+    """Its id before a file was imported, which older buttons still carry."""
     guild_id: Mapped[Snowflake] = mapped_column(index=True)
+    """`NO_SERVER` while it is being imported or erased."""
     name: Mapped[str]
     options: Mapped[Options] = mapped_column(Packed(Options))
     house_rules: Mapped[HouseRules] = mapped_column(Packed(HouseRules))
-    rescue_by: Mapped[Snowflake | None]
-    rescue_at: Mapped[datetime | None]
+    phrases: Mapped[Mapping[str, str]] = mapped_column(Packed(Mapping[str, str]), deferred=True, server_default="{}")
+    """The act that a GM chose for each phrase of their own, oldest first."""
+    had_gm: Mapped[bool] = mapped_column(server_default=false())
     removed_at: Mapped[datetime | None]
-    """When the bot was first found missing from the server."""
+    """When the bot was found missing from the server, or the campaign was last used since."""
 
 
 class Place(Base):
@@ -71,7 +77,7 @@ class Place(Base):
 
 class Member(Base):
     __tablename__ = "members"
-    __table_args__ = (Index(None, "campaign_id", "role"),)
+    __table_args__ = (Index(None, "campaign_id", "role"), present("rescue_at"))
 
     campaign_id: Mapped[str] = owned_by("campaigns", primary_key=True)
     user_id: Mapped[Snowflake] = mapped_column(primary_key=True, index=True)
@@ -79,7 +85,23 @@ class Member(Base):
     used_bot: Mapped[bool]
     """Discord's policy: no direct message to someone who never asked for anything."""
     wants_messages: Mapped[bool]
+    """A GM's switch for this campaign's hidden results."""
     dm_channel_id: Mapped[Snowflake | None]
+    gm_since: Mapped[datetime | None]
+    """A GM who joined the server after this has left it in between."""
+    invited_by: Mapped[Snowflake | None]
+    rescue_at: Mapped[datetime | None]
+    """When they asked to take over, moved on by any time in which no GM could object."""
+    rescue_seen_at: Mapped[datetime | None]
+    """When the bot was last known to be there to take an objection."""
+
+
+class QuietUser(Base):
+    """Someone who wants no direct messages as a player, in any campaign."""
+
+    __tablename__ = "quiet_users"
+
+    user_id: Mapped[Snowflake] = mapped_column(primary_key=True, autoincrement=False)
 
 
 class Character(Base):
@@ -105,42 +127,6 @@ class Character(Base):
     spells: Mapped[Spells] = mapped_column(Packed(Spells))
     told_owner: Mapped[Glimpse | None] = mapped_column(Packed(Glimpse))
     told_table: Mapped[Glimpse | None] = mapped_column(Packed(Glimpse))
-
-
-class EntryRow(Base):
-    """One line of a campaign's journal."""
-
-    __tablename__ = "entries"
-    # One index for each way the journal is read, so that no read grows with it.
-    __table_args__ = (
-        Index(None, "campaign_id", "seq"),
-        Index(None, "character_id", "seq"),
-        Index(None, "character_id", "track", "seq"),
-        Index(None, "reader", "campaign_id", "seq"),
-        Index(None, "character_id", "reader", "seq"),
-        present("subject_id"),
-        {"sqlite_autoincrement": True},
-    )
-
-    seq: Mapped[int] = mapped_column(BigInteger().with_variant(Integer, "sqlite"), primary_key=True)
-    """Never shown: a gap in it would tell of a hidden entry."""
-    id: Mapped[str] = mapped_column(unique=True)
-    batch: Mapped[str] = mapped_column(index=True)
-    """What wrote this entry. A second command with the same batch is a repeat."""
-    campaign_id: Mapped[str] = owned_by("campaigns")
-    character_id: Mapped[str | None] = owned_by("characters")
-    name: Mapped[str | None]
-    at: Mapped[datetime]
-    channel_id: Mapped[Snowflake | None]
-    actor_id: Mapped[Snowflake | None] = mapped_column(index=True)
-    subject_id: Mapped[Snowflake | None]
-    reader: Mapped[Snowflake | None]
-    """Who may read it besides the GMs: nobody (NULL), everybody (0), or one user."""
-    event: Mapped[str]
-    track: Mapped[Track | None]
-    before: Mapped[str | None]
-    """The track's earlier state, if this entry changed it."""
-    undone: Mapped[bool]
 
 
 class Offer(Base):

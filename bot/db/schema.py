@@ -12,7 +12,7 @@ import migrations
 from bot.db.address import Address, DatabaseError, SQLiteAddress
 from bot.db.backup import OWNER_ONLY, back_up
 from bot.db.files import require_usable
-from bot.db.models import Base
+from bot.db.tables import METADATA
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -73,7 +73,7 @@ def _run_alembic(connection: Connection, scripts: Path, target: str) -> None:
 def _revision(connection: Connection, scripts: Path) -> str | None:
     tables = inspect(connection).get_table_names()
     if "alembic_version" not in tables:
-        if clash := Base.metadata.tables.keys() & set(tables):
+        if clash := METADATA.tables.keys() & set(tables):
             raise DatabaseError(f"Another program has a table called {min(clash)} in that database. Use an empty one.")
         return None
     stored: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))

@@ -1,4 +1,4 @@
-"""A character's corruption. import-linter keeps the services that players can run from importing this."""
+"""A character's corruption. import-linter lets only `souls` import it, which reads it for GMs alone."""
 
 from datetime import datetime
 
@@ -9,7 +9,7 @@ from bot.db.models import Base, owned_by
 from rules.corruption import Path
 
 
-class PathRow(Base):
+class SoulRow(Base):
     __tablename__ = "souls"
 
     character_id: Mapped[str] = owned_by("characters", primary_key=True)

@@ -15,6 +15,8 @@ SCRUB_WAIT_MILLISECONDS = 20
 """Enough for an everyday read to end."""
 REBUILD_LIMIT = 12 * 1024 * 1024
 """Rebuilding more bytes than this would keep every other write waiting too long."""
+REBUILD_DUE = 1
+"""In the file's `user_version`: a larger file is rebuilt at the next start, when nobody is waiting."""
 
 _PRAGMAS = ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON", "temp_store=MEMORY")
 _BYTES_IN_USE = (
@@ -65,11 +67,11 @@ class WriteConnection:
         execute = self._open().exec_driver_sql
         self._watch.require_untouched()
         self._watch.require_present()
-        if execute(_BYTES_IN_USE).scalar_one() <= REBUILD_LIMIT:
-            try:
-                execute("VACUUM")
-            finally:
-                self._watch.note_own_write()
+        try:
+            small = execute(_BYTES_IN_USE).scalar_one() <= REBUILD_LIMIT
+            execute("VACUUM" if small else f"PRAGMA user_version={REBUILD_DUE}")
+        finally:
+            self._watch.note_own_write()
 
     def empty_wal(self) -> bool:
         """Move the WAL into the database, where `secure_delete` has zeroed what was deleted. False if it is in use."""
@@ -95,6 +97,10 @@ class WriteConnection:
         if not self._connection:
             connection = self._engine.connect()
             try:
+                if connection.exec_driver_sql("PRAGMA user_version").scalar() == REBUILD_DUE:
+                    with suppress(exc.DBAPIError):  # A disk too full for it must not stop the bot.
+                        connection.exec_driver_sql("VACUUM")
+                        connection.exec_driver_sql("PRAGMA user_version=0")
                 for pragma in (*_PRAGMAS, "schema_version"):  # The last is a read, which makes a new file's WAL.
                     connection.exec_driver_sql(f"PRAGMA {pragma}").close()
                 self._watch.start()

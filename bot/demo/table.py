@@ -14,7 +14,7 @@ from bot.client import DarkPowers
 from bot.db.address import SQLiteAddress
 from bot.db.database import Database
 from bot.db.schema import migrate
-from bot.services.core.jobs import JobRunner
+from bot.services.core.runner import JobRunner
 from rules.dice import Dice, RandomDice
 
 

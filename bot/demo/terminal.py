@@ -2,6 +2,9 @@
 
 import re
 import textwrap
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from typing import Any
 
 import discord
 
@@ -11,17 +14,39 @@ WIDTH = 96
 
 
 def print_message(table: Table, where: str, message: discord.Message) -> None:
-    parts = [message.content, *(f"{embed.title}\n{embed.description or ''}" for embed in message.embeds)]
-    buttons = [item for row in message.components for item in getattr(row, "children", ())]
-    parts.append(" ".join(f"[{button.label}]" for button in buttons if isinstance(button, discord.Button)))
-    text = "\n".join(filter(None, parts))
+    print(f"  {where}")
+    for line in filter(None, as_text(table, message).splitlines()):
+        print(textwrap.fill(line, WIDTH, initial_indent="  | ", subsequent_indent="  |   "))
+
+
+def as_text(table: Table, message: discord.Message) -> str:
+    text = "\n".join([message.content, *_lines(message.components)])
     for person in table.everyone:
         text = text.replace(person.mention, f"@{person.name}")
-    text = re.sub(r" · \[channel\]\(\S+\)", "", text)
-    text = re.sub(r"\\(.)|[*`\u200b]", lambda match: match[1] or "", text)
-    print(f"  {where}")
-    for line in filter(None, text.splitlines()):
-        print(textwrap.fill(line, WIDTH, initial_indent="  | ", subsequent_indent="  |   "))
+    text = re.sub(r"\[channel\]\(\S+\)", f"#{table.channel.name}", text)
+    text = re.sub(r"(?<!\\)\[([^]]+)\]\(\S+\)", r"\1", text)
+    text = re.sub(r"<t:(\d+):\w>", lambda match: f"{datetime.fromtimestamp(int(match[1]), UTC):%d %b %Y}", text)
+    text = re.sub(r"^### (.*)", lambda match: match[1].upper(), text, flags=re.MULTILINE)
+    return re.sub(r"\\(.)|^-# |[*`\u200b\u2068\u2069]", lambda match: match[1] or "", text, flags=re.MULTILINE)
+
+
+def _lines(components: Sequence[Any]) -> Iterator[str]:
+    for it in components:
+        if isinstance(it, discord.TextDisplay):
+            yield it.content
+        elif isinstance(it, discord.ActionRow):
+            yield " ".join(map(_control, it.children))
+        elif isinstance(it, discord.SeparatorComponent):
+            yield "·"
+        elif isinstance(it, discord.MediaGalleryComponent):
+            yield "(a picture)"
+        else:
+            yield from _lines(getattr(it, "children", ()))
+            yield from map(_control, filter(None, [getattr(it, "accessory", None)]))
+
+
+def _control(it: Any) -> str:
+    return f"[{it.label}]" if isinstance(it, discord.Button) else f"[{it.placeholder} ▾]"
 
 
 class Inboxes:

@@ -1,68 +1,61 @@
 """Suggestions. Someone who may not ask gets an empty list, the same as someone with nothing to find."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Coroutine, Mapping
 from itertools import islice
-from typing import TypeVar
+from typing import Any
 
 from discord.app_commands import Choice
 
-from bot.services.core.jobs import Job, UnavailableError
+from bot.services.campaign import places, undo
+from bot.services.characters import suggestions as characters
+from bot.services.characters.suggestions import LIMIT, Wanted
+from bot.services.core.jobs import Job
+from bot.services.core.runner import UnavailableError
+from bot.services.house_rules import changes
+from bot.services.magic import retention, sensing
 from bot.services.powers import suggestions
-from bot.ui.cards.journal import summary
-from bot.ui.client import Interaction, caller_of
-from bot.ui.escaping import clip, units
+from bot.ui.callers import caller_of
+from bot.ui.cards.campaign.history import entry_label
+from bot.ui.client import Interaction
+from bot.ui.escaping import label, units
 from rules.errors import RuleError
 
-T = TypeVar("T")
 Choices = list[Choice[str]]
+Suggester = Callable[[Interaction, str], Coroutine[Any, Any, Choices]]
 
 
-async def any_character(interaction: Interaction, text: str) -> Choices:
-    return _choices(await _ask(interaction, suggestions.characters(text)))
+def _suggester(ask: Callable[[Any, str], Job[Mapping[str, str]]]) -> Suggester:
+    """`ask` is given the other options so far, and the text in the box."""
+
+    async def suggest(interaction: Interaction, text: str) -> Choices:
+        try:
+            labels = await interaction.client.runner.peek(caller_of(interaction), ask(interaction.namespace, text))
+        except (RuleError, UnavailableError):
+            return []
+        # A label is accepted wherever its value is, so it stands in for one that is too long.
+        shown = ((value, label(name, 100)) for value, name in islice(labels.items(), LIMIT))
+        return [Choice(name=name, value=value if units(value) <= 100 else name) for value, name in shown]
+
+    return suggest
 
 
-async def own_character(interaction: Interaction, text: str) -> Choices:
-    return _choices(await _ask(interaction, suggestions.characters(text, own_only=True)))
+def _characters(wanted: Wanted) -> Suggester:
+    return _suggester(lambda _, text: characters.characters(text, wanted))
 
 
-async def gm_character(interaction: Interaction, text: str) -> Choices:
-    return _choices(await _ask(interaction, suggestions.characters(text, gm_only=True)))
-
-
-async def act(interaction: Interaction, text: str) -> Choices:
-    return _choices(await _ask(interaction, suggestions.acts_like(text, other=True)))
-
-
-async def listed_act(interaction: Interaction, text: str) -> Choices:
-    return _choices(await _ask(interaction, suggestions.acts_like(text, other=False)))
-
-
-async def sin(interaction: Interaction, text: str) -> Choices:
-    return _choices(await _ask(interaction, suggestions.sins(interaction.namespace.character or "", text)))
-
-
-async def spell(interaction: Interaction, text: str) -> Choices:
-    return _choices(await _ask(interaction, suggestions.spells(interaction.namespace.character, text)))
-
-
-async def entry(interaction: Interaction, _text: str) -> Choices:
-    records = await _ask(interaction, suggestions.undoable(interaction.namespace.character or ""))
-    return _choices({record.id: f"{record.at:%d %b}: {summary(record)}" for record in records or ()})
-
-
-async def campaign(interaction: Interaction, text: str) -> Choices:
-    return _choices(await _ask(interaction, suggestions.campaigns(text)))
-
-
-async def _ask(interaction: Interaction, job: Job[T]) -> T | None:
-    try:
-        return await interaction.client.runner.peek(caller_of(interaction), job)
-    except (RuleError, UnavailableError):
-        return None
-
-
-def _choices(labels: Mapping[str, str] | None) -> Choices:
-    fitting = (
-        Choice(name=clip(label, 100), value=value) for value, label in (labels or {}).items() if units(value) <= 100
-    )
-    return list(islice(fitting, suggestions.LIMIT))
+any_character = _characters(Wanted())
+own_character = _characters(Wanted(own_only=True))
+own_playing = _characters(Wanted(own_only=True, retired=False))
+gm_character = _characters(Wanted(gm_only=True))
+gm_playing = _characters(Wanted(gm_only=True, retired=False))
+player_character = _characters(Wanted(gm_only=True, npcs=False))
+npc = _characters(Wanted(gm_only=True, players=False))
+suspects = _suggester(lambda _, text: characters.suspects(text))
+retiring = _suggester(lambda given, text: characters.retiring(text, back=bool(given.back)))
+deed = _suggester(lambda _, text: suggestions.deeds_like(text))
+listed_act = _suggester(lambda _, text: changes.acts_like(text))
+sin = _suggester(lambda given, text: suggestions.sins(given.character or "", text))
+own_spell = _suggester(lambda given, text: retention.spells_like(given.character, text))
+any_spell = _suggester(lambda _, text: sensing.spells_like(text))
+entry = _suggester(lambda given, text: undo.entries_like(given.character or "", text, entry_label))
+campaign = _suggester(lambda _, text: places.campaigns_like(text))

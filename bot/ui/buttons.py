@@ -1,66 +1,21 @@
-"""Every button and menu. A press carries all that it needs in its id, so it works after any restart.
-
-The ids live on in old messages: add actions freely, but keep the names and arguments of these.
-"""
+"""Where presses, choices and submitted forms arrive. Each carries its call in its id, so it outlives any restart."""
 
 import re
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Self
 
 import discord
 
-from bot.services.campaign import gms, history, privacy, setup, transfer, undo
-from bot.services.characters import sheets
-from bot.services.core.jobs import Job
-from bot.services.house_rules import changes
-from bot.services.magic import retention, sensing
-from bot.services.powers import checks, gifts, redemption, reveals, status
-from bot.ui.forms import GiftForm
+from bot.services.campaign import privacy
+from bot.services.core import retries
+from bot.ui import action, actions
+from bot.ui.action import CUSTOM_ID, Answer
+from bot.ui.client import Interaction
 from bot.ui.replies import Reply
-
-Action = Callable[..., Job[object]]
-
-ANSWERED_BELOW: dict[str, Action] = {
-    "answer": gms.answer,
-    "export": transfer.export,
-    "gift": gifts.show,
-    "object": gms.object_to_rescue,
-    "odds": checks.show_offer,
-    "open": history.reopen,
-    "own": sensing.roll_own,
-    "plan": undo.plan_entry,
-    "redeem": redemption.redeem_after,
-    "reveal": reveals.reveal_after,
-    "tell": sensing.tell,
-}
-ANSWERED_IN_PLACE: dict[str, Action] = {
-    "apply": changes.apply,
-    "asked": sensing.progress,
-    "board": partial(status.status, None),
-    "create": checks.create_and_roll,
-    "delete": setup.delete_for_good,
-    "draw": gifts.draw_again,
-    "entry": history.reopen,
-    "history": history.page,
-    "list": sheets.show_all,
-    "privacy": privacy.policy,
-    "proposal": changes.show_proposal,
-    "remaining": retention.remaining,
-    "results": sensing.progress,
-    "rest": sensing.roll_rest,
-    "roll": checks.roll_offer,
-    "status": status.status,
-    "tables": changes.show,
-    "undo": undo.undo,
-}
-ACTIONS = ANSWERED_BELOW | ANSWERED_IN_PLACE
+from bot.ui.retrying import run_again
 
 
-class ActionButton(
-    discord.ui.DynamicItem[discord.ui.Item[Any]],
-    template=r"dp:(?P<action>[a-z]+):(?P<campaign>[0-9a-f]*):(?P<page>[0-9]+)(?P<arguments>(:[0-9a-z]*)*)",
-):
+class ActionButton(discord.ui.DynamicItem[discord.ui.Item[Any]], template=CUSTOM_ID):
     def __init__(self, item: discord.ui.Item[Any], match: re.Match[str]) -> None:
         super().__init__(item)
         self.match = match
@@ -72,16 +27,44 @@ class ActionButton(
         return cls(item, match)
 
     async def callback(self, interaction: discord.Interaction[Any]) -> None:
-        action, campaign_id = self.match["action"], self.match["campaign"] or None
-        arguments = [*self.match["arguments"].split(":")[1:], *getattr(self.item, "values", ())]
-        async with Reply(interaction, campaign_id) as reply:
-            if action == "write":
-                choice = await reply.peek(gifts.show(*arguments))
-                await interaction.response.send_modal(GiftForm(campaign_id, choice))
-            elif action == "forget":
-                await reply.defer(in_place=True)
-                servers = await reply.peek(privacy.servers_run_alone())
-                await reply.run(privacy.forget([server for server in servers if await reply.has_left(server)]))
-            else:
-                job = ACTIONS[action](*arguments)
-                await reply.run(job, page=int(self.match["page"]), in_place=action in ANSWERED_IN_PLACE)
+        await _answer(interaction, self.match, getattr(self.item, "values", ()), {})
+
+
+async def on_submit(interaction: Interaction) -> None:
+    """discord.py would hand a form only to the object that opened it, which a restart loses."""
+    data: Any = interaction.data
+    if match := CUSTOM_ID.fullmatch(data["custom_id"]):
+        await _answer(interaction, match, (), dict(_fields(data["components"])))
+
+
+def _fields(components: Sequence[Any]) -> Iterator[tuple[str, str]]:
+    for box in (it["component"] for it in components if "component" in it):
+        yield box["custom_id"], box.get("value") or ""
+
+
+async def _answer(
+    interaction: Interaction, match: re.Match[str], chosen: Sequence[str], fields: Mapping[str, str]
+) -> None:
+    arguments = [*match["arguments"].split(":")[1:], *chosen]
+    # Being thrown out of the server, or the bot being, must not stop a GM from objecting to a rescue.
+    anywhere = match["action"] == actions.OBJECT.name
+    async with Reply(interaction, match["campaign"] or None, members_only=not anywhere) as reply:
+        pressed = action.find(match["action"])
+        job = pressed.job(arguments, fields)
+        if pressed.answer is Answer.FORM:
+            await reply.ask(job)
+        elif pressed is actions.RETRY:
+            await run_again(interaction, arguments[0], await reply.peek(retries.corrected(*arguments[:2])))
+        elif pressed is actions.FORGET:
+            await reply.defer(in_place=True)
+            await _forget(reply, await reply.peek(job))
+        else:
+            await reply.run(job, page=0 if chosen else int(match["page"]), in_place=pressed.answer is Answer.IN_PLACE)
+
+
+async def _forget(reply: Reply, run_alone: Any) -> None:
+    """Only Discord knows which servers they have left, and a use case cannot ask it."""
+    if run_alone is None:
+        await reply.run(privacy.ask_to_forget())
+    else:
+        await reply.run(privacy.forget([server for server in run_alone if not await reply.member(server)]))

@@ -1,20 +1,17 @@
-"""A card, and how it becomes a message that fits Discord's limits."""
+"""Cards and forms: what to show, with no word yet of how it fits a message."""
 
-import io
-import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from enum import IntEnum
 from functools import singledispatch
-from typing import Any
 
-import discord
 from discord import ButtonStyle
 
 from bot.services.core.files import Download
-from bot.ui.escaping import clip, units
+from bot.ui.action import Call
 
-DESCRIPTION_LIMIT = 4096
+GAP = ""
+"""As a block, a separator."""
 
 
 class Tone(IntEnum):
@@ -25,30 +22,80 @@ class Tone(IntEnum):
 
 @dataclass(frozen=True)
 class Button:
-    """`action` is a key of `buttons.ACTIONS`. Anyone who sees the message can read the arguments."""
-
     label: str
-    action: str
-    arguments: tuple[object, ...] = ()
+    call: Call
     style: ButtonStyle = ButtonStyle.secondary
 
-    def custom_id(self, campaign_id: str, page: int = 0) -> str:
-        return ":".join(map(str, ("dp", self.action, campaign_id, page, *self.arguments)))
+
+@dataclass(frozen=True)
+class Section:
+    """Text with its own buttons: one stands beside it, and more go under it."""
+
+    text: str
+    buttons: Sequence[Button]
+
+
+@dataclass(frozen=True)
+class Choice:
+    label: str
+    call: Call
+    description: str | None = None
+    chosen: bool = False
+
+
+@dataclass(frozen=True)
+class Menu:
+    """Its choices call one action, and differ only in the last argument."""
+
+    placeholder: str
+    choices: Sequence[Choice]
+
+
+@dataclass(frozen=True)
+class Picture:
+    draw: Callable[[], bytes]
+    """Makes a PNG. It is called off the event loop."""
+    alt: str
+
+
+Block = str | Section | Menu | Picture
 
 
 @dataclass(frozen=True)
 class Card:
     title: str
     """Never users' text, which is only safe where it can be escaped."""
-    blocks: Sequence[str]
-    """Lines or paragraphs. A page breaks only between them."""
+    blocks: Sequence[Block]
+    """A page breaks only between them."""
     tone: Tone = Tone.PLAIN
     buttons: Sequence[Button] = ()
-    again: Button | None = None
+    """At the foot of every page."""
+    again: Call | None = None
     """What shows this card again, for one that may need several pages."""
-    entries: Mapping[str, str] = field(default_factory=dict)
-    """Labels by id, for a menu that opens an entry's card."""
+    previous: Call | None = None
+    following: Call | None = None
+    """The cards before its first page, and after its last."""
+    footer: str | None = None
     file: Download | None = None
+    alert: int | None = None
+    """The one user whom a public card is for, and who is told so."""
+
+
+@dataclass(frozen=True)
+class Field:
+    label: str
+    limit: int
+    required: bool = True
+    placeholder: str | None = None
+
+
+@dataclass(frozen=True)
+class Form:
+    title: str
+    submit: Call
+    fields: Mapping[str, Field]
+    """By the name of the use case's argument."""
+    intro: str | None = None
 
 
 @singledispatch
@@ -57,53 +104,6 @@ def render(result: object) -> Card:
     raise NotImplementedError(type(result))
 
 
-def message(card: Card, campaign_id: str = "", page: int = 0) -> dict[str, Any]:
-    """The arguments for sending one page of a card, or editing a message into it."""
-    pages = _pages(card.blocks)
-    page = min(page, len(pages) - 1)
-    embed = discord.Embed(title=card.title, description=pages[page], colour=int(card.tone))
-    items: list[discord.ui.Item[Any]] = [
-        discord.ui.Button(label=clip(button.label, 80), style=button.style, custom_id=button.custom_id(campaign_id))
-        for button in card.buttons
-    ]
-    if len(pages) > 1:
-        embed.set_footer(text=f"Page {page + 1} of {len(pages)}")
-        for label, other in (("Previous", page - 1), ("Next", page + 1)):
-            if card.again and 0 <= other < len(pages):
-                items.append(discord.ui.Button(label=label, custom_id=card.again.custom_id(campaign_id, other)))
-    if card.entries:
-        options = [discord.SelectOption(label=clip(label, 100), value=key) for key, label in card.entries.items()]
-        menu_id = Button("", "open").custom_id(campaign_id)
-        items.append(discord.ui.Select(custom_id=menu_id, placeholder="Open an entry", options=options))
-    parts: dict[str, Any] = {"embed": embed, "view": _view(items)}
-    if card.file:
-        parts["attachments"] = [discord.File(io.BytesIO(card.file.data), card.file.filename)]
-    return parts
-
-
-def _view(items: Sequence[discord.ui.Item[Any]]) -> discord.ui.View | None:
-    if not items:
-        return None
-    view = discord.ui.View(timeout=None)
-    for item in items:
-        view.add_item(item)
-    view.stop()  # So discord.py keeps no copy. Presses arrive through `buttons.Press`, by their id alone.
-    return view
-
-
-def _pages(blocks: Sequence[str]) -> list[str]:
-    if units(whole := _spaced("\n".join(blocks))) <= DESCRIPTION_LIMIT:
-        return [whole]
-    pages = [""]
-    for block in blocks:
-        if units(_spaced(pages[-1] + block)) > DESCRIPTION_LIMIT:
-            pages.append("")
-        pages[-1] += f"{block}\n"
-    return [clip(_spaced(page), DESCRIPTION_LIMIT) for page in pages]
-
-
-def _spaced(text: str) -> str:
-    """One gap between paragraphs. Some renderers drop an empty line, which a quotation needs, to end it."""
-    paragraphs = re.split("\n{2,}", text.strip())
-    gaps = ("\n\n" if paragraph.rpartition("\n")[2].startswith(">") else "\n\u200b\n" for paragraph in paragraphs[:-1])
-    return "".join(paragraph + next(gaps, "") for paragraph in paragraphs)
+@singledispatch
+def render_form(result: object) -> Form:
+    raise NotImplementedError(type(result))

@@ -1,4 +1,4 @@
-"""What the user interface needs from the client, and who is behind an interaction."""
+"""What the user interface needs from the client."""
 
 import asyncio
 from typing import Any
@@ -7,10 +7,12 @@ import discord
 from discord.ext import commands
 
 from bot.services.campaign.host import Host
-from bot.services.core.errors import RefusedError
-from bot.services.core.jobs import JobRunner
-from bot.services.core.seat import Caller
+from bot.services.core.runner import JobRunner
 from bot.ui.courier import Courier
+
+PERMISSIONS = discord.Permissions(
+    view_channel=True, send_messages=True, embed_links=True, send_messages_in_threads=True
+)
 
 
 class Client(commands.AutoShardedBot):
@@ -25,19 +27,5 @@ class Client(commands.AutoShardedBot):
 Interaction = discord.Interaction[Client]
 
 
-def caller_of(interaction: Interaction, campaign_id: str | None = None) -> Caller:
-    guild_id, channel = interaction.guild_id, interaction.channel
-    if guild_id is None or channel is None:
-        return Caller(interaction.user.id, interaction.id, campaign_id=campaign_id)
-    # Threads and forum posts follow their parent.
-    place = channel.parent if isinstance(channel, discord.Thread) else channel
-    if place is None and not campaign_id:
-        raise RefusedError("The bot cannot tell yet which channel this thread is in. Try again in a moment.")
-    places = nesting(place, guild_id) if place else ()
-    manager = interaction.permissions.manage_guild or interaction.permissions.administrator
-    return Caller(interaction.user.id, interaction.id, guild_id, channel.id, places, manager, campaign_id)
-
-
-def nesting(place: discord.abc.Snowflake, guild_id: int) -> tuple[int, ...]:
-    """A channel or category, then what it is inside."""
-    return tuple(filter(None, (place.id, getattr(place, "category_id", None), guild_id)))
+def invite_link(application_id: int) -> str:
+    return discord.utils.oauth_url(application_id, permissions=PERMISSIONS)

@@ -6,6 +6,7 @@ No request is ever cancelled: one that is cancelled during a global 429 leaves d
 import asyncio
 import logging
 from collections.abc import Sequence
+from datetime import datetime
 from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -14,10 +15,11 @@ import discord
 from bot.services.core import deliveries
 from bot.services.core.deliveries import DeliveryResult
 from bot.services.core.entries import Letter
-from bot.services.core.jobs import JobRunner, UnavailableError, UnconfirmedError
-from bot.ui.card import message
+from bot.services.core.members import has_rejoined
+from bot.services.core.runner import JobRunner, UnavailableError, UnconfirmedError
 from bot.ui.cards import render
 from bot.ui.errors import DISCORD_FAULTS, fault_name
+from bot.ui.layout import message
 from bot.ui.pacing import Lane, Pacer, lane
 
 if TYPE_CHECKING:
@@ -109,8 +111,10 @@ class Courier:
         lane.set(its_lane)
         delivery, channel_id = Delivery.LATER, letter.channel_id
         try:
-            if letter.user_id and letter.report.for_gm and letter.user_id != present:
-                await self.member(letter.report.campaign.guild_id, letter.user_id)
+            if letter.user_id and letter.members_only and letter.user_id != present:
+                joined_at = (await self.member(letter.report.campaign.guild_id, letter.user_id)).get("joined_at")
+                if joined_at and has_rejoined(datetime.fromisoformat(joined_at), letter.gm_since):
+                    return self._note(letter, Delivery.REFUSED, channel_id)
             if letter.user_id and not channel_id:
                 channel_id = await self._open(letter.user_id)
             try:
@@ -140,7 +144,7 @@ class Courier:
     async def _post(self, letter: Letter, channel_id: int | None) -> None:
         await self._pacer.admit()
         # Discord drops a second message with the same nonce, which makes a retry safe.
-        parts = message(render(letter.report), letter.report.campaign.id)
+        parts = await message(render(letter.report), letter.report.campaign.id)
         await self._client.get_partial_messageable(channel_id or 0).send(nonce=letter.id, **parts)
 
     def _settle_soon(self) -> None:
@@ -148,7 +152,7 @@ class Courier:
             self._settling = asyncio.create_task(self._settle())
 
     async def _settle(self) -> None:
-        """Receipts that arrive during one commit share the next."""
+        """Results that arrive during one commit share the next."""
         while results := self._results[:]:
             try:
                 await deliveries.settle(self._runner, results)

@@ -6,13 +6,25 @@ import aiohttp
 import discord
 
 from bot.services.core.errors import RefusedError
-from bot.services.core.jobs import UnavailableError, UnconfirmedError
+from bot.services.core.runner import UnavailableError, UnconfirmedError
 from bot.ui.escaping import bold, clip
+from rules import errors
 from rules.errors import RuleError
 
 log = logging.getLogger(__name__)
 
 DISCORD_FAULTS = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
+
+# The rules know no commands. Each piece of advice is open to everyone who can meet its refusal.
+_ADVICE: dict[type[RuleError], str] = {
+    errors.PathEndedError: "`/powers absolve` and `/campaign undo` still work.",
+    errors.NoGiftError: "A failed `/powers check` brings the first.",
+    errors.TallyFullError: "Type `/powers redeem`.",
+    errors.TallyShortError: "Add the rest with `/powers atone`.",
+    errors.NotOverwhelmingError: "For lesser magic, `/magic detect`.",
+    errors.NoCasterError: "Set a level with `/character edit caster_level`.",
+    errors.SpellOutOfReachError: "`/retain remaining` shows what can still be kept today.",
+}
 
 
 def explain(error: BaseException, *, recorded: bool) -> str:
@@ -20,7 +32,7 @@ def explain(error: BaseException, *, recorded: bool) -> str:
     if isinstance(error, RefusedError):
         return clip(str(error).format(*map(_quoted, error.quoted)), 2000)
     if isinstance(error, RuleError):
-        return str(error)
+        return f"{error} {_ADVICE.get(type(error), '')}".strip()
     if isinstance(error, UnavailableError):
         log.warning("The database is unavailable: %s", error)
         return (
@@ -47,4 +59,4 @@ def fault_name(error: BaseException) -> str:
 def _quoted(value: object) -> str:
     if isinstance(value, list | tuple):
         return " or ".join(map(_quoted, value))
-    return bold(clip(str(value), 150))
+    return bold(clip(str(value), 500))

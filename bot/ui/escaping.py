@@ -2,24 +2,41 @@
 
 import re
 
-_MARKUP = re.compile(r"[\\*_~|`\[\]<>#:-]|(?<=\d)\.(?= )|^\+")
+from bot.services.core.texts import EMOJI, spelled_out
+
+_MARKUP = re.compile(rf"({EMOJI.pattern})|[\\*_~|`\[\]<>#:-]|(?<=\d)\.(?= )|^\+")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]")
 
 
 def escape(text: str) -> str:
-    """Users' text as it was typed: on one line, with no markup, link or mention."""
-    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split())).replace("@", "@\u200b")
+    """Users' text as it was typed: on one line, with no markup, link or mention, and its server's emoji showing."""
+    return _isolated(_escaped(text))
 
 
 def bold(text: str | None) -> str:
-    return f"**{escape(text or '?')}**"
+    return _isolated(f"**{_escaped(text or '?')}**")
+
+
+def label(text: str, limit: int) -> str:
+    """Users' text for a button, a menu or a suggestion, where there is no markup."""
+    return clip(spelled_out(text), limit)
 
 
 def units(text: str) -> int:
     """Length in UTF-16, the cautious reading of Discord's limits."""
-    return len(text.encode("utf-16-le")) // 2
+    return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
 
 
 def clip(text: str, limit: int) -> str:
     if units(text) <= limit:
         return text
     return text.encode("utf-16-le")[: 2 * (limit - 1)].decode("utf-16-le", "ignore") + "…"
+
+
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(lambda match: match[1] or f"\\{match[0]}", " ".join(text.split())).replace("@", "@\u200b")
+
+
+def _isolated(text: str) -> str:
+    """Right-to-left text would otherwise turn the numbers and arrows beside it around."""
+    return f"\u2068{text}\u2069" if _RIGHT_TO_LEFT.search(text) else text

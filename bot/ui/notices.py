@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.services.core.entries import Letter, Report
-from bot.services.core.jobs import Outcome
+from bot.services.core.runner import Outcome
 from bot.ui.cards.words import mention, some
 from bot.ui.courier import Delivery
 from bot.ui.escaping import bold
@@ -20,21 +20,23 @@ _CHANNEL = {
     Delivery.SENT: "Posted in the channel.",
     Delivery.LATER: "It is not in the channel yet. The bot keeps trying.",
     Delivery.REFUSED: (
-        "The bot cannot post here: it needs View Channel, Send Messages and Embed Links. "
+        "The bot cannot post here: it needs View Channel and Send Messages. "
         "Players can open this from `/campaign history`."
     ),
 }
 _PLAYERS = {
     Delivery.SENT: "Sent to {}.",
     Delivery.LATER: "Not sent yet to {}. The bot keeps trying.",
-    Delivery.CLOSED: "Direct messages are closed for {}. They can read it in `/campaign history`.",
-    Delivery.REFUSED: "Discord refused the message to {}. They can read it in `/campaign history`.",
+    Delivery.CLOSED: "Direct messages are closed for {}.",
+    Delivery.REFUSED: "Discord refused the message to {}.",
 }
-_UNREACHED = "No message for {}: players get one only after they have used the bot. It is in their `/campaign history`."
+_IN_HISTORY = "They can read it in `/campaign history`."
+_UNREACHED = "No message for {}: they have not used the bot yet, or have switched its messages off. " + _IN_HISTORY
+_AT_THE_END = "Not rolled for {}, whose path has ended."
 _RESCUE = "A manager has asked to take this campaign over. To stop it, type `/campaign rescue`."
 
 
-def notices(outcome: Outcome[object], user_id: int, deliveries: Sequence[tuple[Letter, Delivery]]) -> str | None:
+def notices(outcome: Outcome, user_id: int, deliveries: Sequence[tuple[Letter, Delivery]]) -> str | None:
     lines = [_RESCUE] if outcome.rescue_pending else []
     players: dict[Delivery, list[str]] = {}
     for letter, delivery in deliveries:
@@ -46,6 +48,10 @@ def notices(outcome: Outcome[object], user_id: int, deliveries: Sequence[tuple[L
             lines.append(_OWN[delivery])
     lines += [_PLAYERS[delivery].format(some(names)) for delivery, names in players.items()]
     if isinstance(report := outcome.result, Report):
+        if players.keys() & {Delivery.CLOSED, Delivery.REFUSED}:
+            lines.append(_IN_HISTORY)
+        if report.at_the_end:
+            lines.append(_AT_THE_END.format(some([bold(name) for name in report.at_the_end])))
         if report.repeat:
             lines.append("That was done already. This is the same result.")
         if report.unreached:

@@ -3,22 +3,37 @@
 import asyncio
 import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
-from typing import Any, Self, TypeVar
+from datetime import datetime
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import discord
 
-from bot.services.campaign import setup
+from bot.services.campaign import places
+from bot.services.core import retries
+from bot.services.core.caller import Caller
 from bot.services.core.entries import Letter, Report
 from bot.services.core.errors import RefusedError
-from bot.services.core.jobs import Job, Outcome
-from bot.services.core.seat import Caller
-from bot.ui.card import Card, message
+from bot.services.core.jobs import Job, Mode
+from bot.services.core.roster import UnknownCharacterError
+from bot.services.core.runner import Outcome, UnavailableError, UnconfirmedError
+from bot.services.core.seat import AlreadyDone
+from bot.ui import layout
+from bot.ui.callers import caller_of
+from bot.ui.card import Card, render_form
 from bot.ui.cards import render
-from bot.ui.client import Interaction, caller_of
+from bot.ui.cards.characters.sheets import NearNames
+from bot.ui.cards.words import mention
+from bot.ui.client import Interaction
 from bot.ui.courier import Delivery
 from bot.ui.errors import DISCORD_FAULTS, explain, fault_name
+from bot.ui.escaping import units
 from bot.ui.notices import notices
+from bot.ui.retrying import REQUEST_ID, retry_of
+
+if TYPE_CHECKING:
+    from discord.types.member import MemberWithUser
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -35,8 +50,9 @@ async def respond(interaction: Interaction, job: Job[object]) -> None:
 class Reply:
     """One interaction's answer. An error inside the `async with` is told to the user in private."""
 
-    def __init__(self, interaction: Interaction, campaign_id: str | None = None) -> None:
+    def __init__(self, interaction: Interaction, campaign_id: str | None = None, *, members_only: bool = True) -> None:
         self._interaction, self._client, self._campaign_id = interaction, interaction.client, campaign_id
+        self._members_only = members_only
         self._caller: Caller | None = None
         self._public = self._in_place = self._recorded = self._acknowledging = False
 
@@ -53,14 +69,17 @@ class Reply:
 
     async def run(self, job: Job[object], *, page: int = 0, in_place: bool = False) -> None:
         if not self._interaction.response.is_done():
-            # A reply cannot be made private later, so a public command is tried out first.
-            public = job.public and _table_view(await self.peek(job)) is not None
-            await self.defer(public=public, in_place=in_place)
+            await self.defer(public=Mode.PUBLIC in job.mode and await self._trial_is_public(job), in_place=in_place)
         caller = await self._who()
         outcome = await self._client.runner.run(caller, job)
         self._recorded = outcome.recorded
         notes = notices(outcome, caller.user_id, await self._deliver(outcome.letters, caller))
         await self._show(outcome, notes, page)
+
+    async def ask(self, job: Job[object]) -> None:
+        """Answer with a form. It is authorised now, and again when it is sent."""
+        form = render_form(await self.peek(job))
+        await self._interaction.response.send_modal(layout.modal(form, self._campaign_id or ""))
 
     async def peek(self, job: Job[T]) -> T:
         return await self._client.runner.peek(await self._who(), job)
@@ -70,8 +89,9 @@ class Reply:
         if self._client.stopping:
             raise RefusedError("The bot is restarting, and did nothing. Try again in a minute.")
         carrier = self._interaction.message
-        # Editing the button's own message is safe only where nobody else can see it.
-        self._in_place = bool(in_place and carrier and carrier.flags.ephemeral)
+        # A message is edited only into an answer for the same eyes: the presser's alone, or the table's.
+        private = bool(carrier and (carrier.flags.ephemeral or self._interaction.guild_id is None))
+        self._in_place = bool(in_place and carrier and private != public)
         self._public, self._acknowledging = public, True
         await self._interaction.response.defer(ephemeral=not public, thinking=not self._in_place)
         self._acknowledging = False
@@ -81,6 +101,8 @@ class Reply:
         if self._acknowledging:
             return  # Late, repeated or lost: another answer would fail too, or overwrite the real one.
         try:
+            if await self._offer_names(error, text):
+                return
             if not self._interaction.response.is_done():
                 await self._interaction.response.send_message(text, ephemeral=True)
             elif self._public or self._in_place:
@@ -90,27 +112,35 @@ class Reply:
         except DISCORD_FAULTS as fault:
             log.warning("An error could not be shown: %s", fault_name(fault))
 
-    async def has_left(self, guild_id: int) -> bool:
+    async def member(self, guild_id: int) -> "MemberWithUser | None":
+        """None if the user, or the bot, is not in that server."""
         try:
-            await self._client.courier.member(guild_id, self._interaction.user.id)
+            return await self._client.courier.member(guild_id, self._interaction.user.id)
         except (discord.NotFound, discord.Forbidden):
-            return True
-        return False
+            return None
+
+    async def _trial_is_public(self, job: Job[object]) -> bool:
+        """A reply cannot be made private later, so a public command is tried out first."""
+        try:
+            return _table_view(await self.peek(job)) is not None
+        except AlreadyDone:
+            return False
 
     async def _who(self) -> Caller:
         if self._caller is None:
             caller = caller_of(self._interaction, self._campaign_id)
-            if caller.guild_id is None and caller.campaign_id:
-                caller = replace(caller, guild_id=await self._server_of(caller))
-            self._caller = caller
+            if request_id := self._interaction.extras.get(REQUEST_ID):
+                caller = replace(caller, request_id=request_id)
+            self._caller = await self._in_server(caller) if caller.guild_id is None and caller.campaign_id else caller
         return self._caller
 
-    async def _server_of(self, caller: Caller) -> int:
+    async def _in_server(self, caller: Caller) -> Caller:
         """A press in a direct message proves nothing about the server, so ask."""
-        guild_id = await self._client.runner.peek(caller, setup.server_of())
-        if await self.has_left(guild_id):
+        guild_id = await self._client.runner.peek(caller, places.server_of())
+        if not (member := await self.member(guild_id)) and self._members_only:
             raise RefusedError("You and the bot are no longer both in that campaign's server.")
-        return guild_id
+        joined_at = member and member.get("joined_at")
+        return replace(caller, guild_id=guild_id, joined_at=datetime.fromisoformat(joined_at) if joined_at else None)
 
     async def _deliver(self, letters: Sequence[Letter], caller: Caller) -> list[tuple[Letter, Delivery]]:
         sending = zip(letters, self._client.courier.send(letters, caller.user_id), strict=True)
@@ -120,24 +150,42 @@ class Reply:
             await asyncio.wait([task for _, task in watched], timeout=DELIVERY_SECONDS)
         return [(letter, task.result() if task.done() else Delivery.LATER) for letter, task in watched]
 
-    async def _show(self, outcome: Outcome[object], notes: str | None, page: int) -> None:
-        campaign_id = outcome.campaign.id if outcome.campaign else ""
-        edit = self._interaction.edit_original_response
-        if not self._public:
-            await edit(content=notes, **message(render(outcome.result), campaign_id, page))
-        elif shared := _table_view(outcome.result):
-            await edit(**message(render(shared), campaign_id, page))
-            if notes:
-                await self._interaction.followup.send(notes, ephemeral=True)
+    async def _show(self, outcome: Outcome, notes: str | None, page: int) -> None:
+        shared = _table_view(outcome.result) if self._public else None
+        card, followup = render(shared or outcome.result), self._interaction.followup
+        inline = notes if notes and not shared and units(notes) <= layout.NOTES_LIMIT else None
+        parts = await layout.message(card, outcome.campaign.id if outcome.campaign else "", page, inline)
+        if self._public and not shared:
+            await self._aside(parts)
         else:
-            await self._aside({"content": notes, **message(render(outcome.result), campaign_id, page)})
+            await self._interaction.edit_original_response(**layout.as_edit(parts))
+        if shared and card.alert and not shared.repeat:
+            # An edit alerts nobody, and a card has no text for a phone's notification.
+            only_them = discord.AllowedMentions(everyone=False, roles=False, users=[discord.Object(card.alert)])
+            await followup.send(f"{mention(card.alert)}, the card above is for you.", allowed_mentions=only_them)
+        if notes and not inline:
+            await followup.send(notes, ephemeral=True)
 
     async def _aside(self, parts: dict[str, Any]) -> None:
-        if self._public:
+        if self._public and not self._in_place:
             # The first follow-up would take the public placeholder's place, whatever its flag, so fill that first.
-            await self._interaction.edit_original_response(**message(Card("Answered in private", [])))
+            filler = await layout.message(Card("Answered in private", []), "")
+            await self._interaction.edit_original_response(**layout.as_edit(filler))
         await self._interaction.followup.send(ephemeral=True, **{key: it for key, it in parts.items() if it})
+
+    async def _offer_names(self, error: BaseException, text: str) -> bool:
+        """Answer a command with a button for each character that it may have meant."""
+        retry = retry_of(self._interaction, error)
+        if not retry or not isinstance(error, UnknownCharacterError) or self._public:
+            return False
+        with suppress(RefusedError, UnavailableError, UnconfirmedError):
+            if not self._interaction.response.is_done():
+                await self.defer()
+            outcome = await self._client.runner.run(await self._who(), retries.keep(retry))
+            await self._show(replace(outcome, result=NearNames(text, error.near, str(outcome.result))), None, 0)
+            return True
+        return False
 
 
 def _table_view(result: object) -> Report | None:
-    return shared if isinstance(result, Report) and (shared := result.for_table()).records else None
+    return shared if isinstance(result, Report) and (shared := result.for_table()).entries else None

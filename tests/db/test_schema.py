@@ -9,7 +9,7 @@ from sqlalchemy import MetaData, select, text
 
 from bot.db.address import DatabaseError, parse_address
 from bot.db.schema import SCRIPTS, migrate, revisions, stored_revision
-from bot.db.secrets import PathRow
+from bot.db.tables import METADATA
 from tests.conftest import sqlite_only
 
 # A migration that does not exist yet. On SQLite it rebuilds the table that all the others hang from.
@@ -65,7 +65,7 @@ async def address(databases):
 
 async def test_the_migrations_produce_the_models_schema(address):
     await migrate(address)
-    assert await connected(address, lambda it: compare_metadata(MigrationContext.configure(it), PathRow.metadata)) == []
+    assert await connected(address, lambda it: compare_metadata(MigrationContext.configure(it), METADATA)) == []
 
 
 @pytest.mark.parametrize("revision", revisions())

@@ -8,7 +8,7 @@ import pytest
 from tests.conftest import POSTGRES
 from tests.standin.payloads import guild_id
 from tests.standin.process import eventually, running
-from tests.standin.server import DROP, TOKEN
+from tests.standin.server import DROP, TOKEN, text_of
 
 
 @pytest.fixture
@@ -70,7 +70,8 @@ async def test_a_repeated_interaction_applies_once(world, bot):
     exchange.acknowledged_at = None  # Even if Discord were to take a second acknowledgement.
     await world.discord.send(exchange.payload)
     await eventually(lambda: len(exchange.shown) == 2)
-    assert exchange.shown[1]["embeds"][0]["description"] in first
+    assert text_of(exchange.shown[1]).partition("###")[2] in first
+    assert "Rolled" in text_of(exchange.shown[1])
     assert len(await world.checks()) == len(world.cards(0)) == 1
 
 
@@ -113,7 +114,7 @@ async def test_ten_attempts_at_once_with_one_level_left_spend_exactly_one(world,
 async def test_two_presses_at_once_roll_once_and_show_the_same(world, bot):
     odds = await (await world.type(0, "powers odds", act="necro 3", character="Mara")).answer
     presses = [await world.discord.press(guild_id(0), 100, odds, "Roll") for _ in range(2)]
-    cards = [(await press.answer)["embeds"] for press in presses]
+    cards = [(await press.answer)["components"][-1] for press in presses]
     assert cards[0] == cards[1]
     assert len(await world.checks()) == 1
 

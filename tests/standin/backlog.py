@@ -6,8 +6,9 @@ from sqlalchemy import insert, select
 
 from bot.db.address import parse_address
 from bot.db.database import Database
-from bot.db.models import Campaign, EntryRow, OutboxRow
-from bot.services.core.seat import new_id
+from bot.db.entries import EntryRow
+from bot.db.models import Campaign, OutboxRow
+from bot.services.core.ids import new_id
 from tests.standin.payloads import guild_id
 
 

@@ -21,8 +21,14 @@ APPLICATIONS = {f"Bot {TOKEN}": payloads.APPLICATION, f"Bot {OTHER_TOKEN}": payl
 DROP = "drop the connection after doing the work"
 
 
+def components_in(parent):
+    for item in (*parent.get("components", ()), *filter(None, [parent.get("accessory")])):
+        yield item
+        yield from components_in(item)
+
+
 def text_of(message):
-    return "\n".join([message["content"], *(embed.get("description", "") for embed in message["embeds"])])
+    return "\n".join([message["content"], *(item["content"] for item in components_in(message) if item["type"] == 10)])
 
 
 def reply(body, status=200, **headers):
@@ -90,7 +96,7 @@ class StandIn:
         return await self.send(payloads.interaction(next(self._ids), 4 if focused else 2, guild, user, data))
 
     async def press(self, guild, user, message, label):
-        [button] = [it for row in message["components"] for it in row["components"] if it.get("label") == label]
+        [button] = [it for it in components_in(message) if it.get("label") == label]
         data = {"custom_id": button["custom_id"], "component_type": 2}
         return await self.send(payloads.interaction(next(self._ids), 3, guild, user, data) | {"message": message})
 

@@ -1,118 +1,109 @@
 """Who runs a campaign: invitations, dismissals, and rescue from a GM who has gone."""
 
-from datetime import timedelta
+from typing import Literal
 
-from sqlalchemy import func, select
-
-from bot.db.models import Member, OutboxRow
-from bot.services.campaign.setup import Overview, overview
-from bot.services.characters.sheets import spoken
+from bot.services.campaign.settings import Overview, overview
+from bot.services.campaign.setup import require_bot
 from bot.services.core.entries import TABLE, Report
 from bot.services.core.errors import RefusedError
 from bot.services.core.events import Change, Notice
-from bot.services.core.jobs import command
-from bot.services.core.seat import Seat
+from bot.services.core.jobs import Mode, use_case
+from bot.services.core.members import RESCUE_WAIT
+from bot.services.core.seat import Seat, as_gm, as_player
+from bot.services.core.texts import spoken
 
 GM_LIMIT = 10
-RESCUE_WAIT = timedelta(days=7)
-RESCUE_LAPSE = timedelta(days=30)
 
 
-@command(gm=True, public=True)
+@use_case(as_gm, Mode.WRITES | Mode.PUBLIC)
 def manage(seat: Seat, add_id: int | None, remove_id: int | None, *, messages: bool | None) -> Report | Overview:
     if add_id:
         if remove_id or messages is not None:
             raise RefusedError("An invitation is public, so type `/campaign gm` with `add` alone.")
         return _invite(seat, add_id)
-    me = seat.members[seat.user_id]
+    me = seat.members.enrol(seat.user_id)
     if messages is not None and messages != me.wants_messages:
         me.wants_messages = messages
-        seat.journal(Notice("switched", (Change("direct_messages", spoken(not messages), spoken(messages)),)))
+        seat.journal.add(Notice("switched", (Change("direct_messages", spoken(not messages), spoken(messages)),)))
     if remove_id:
-        member = seat.member(remove_id)
+        member = seat.members.get(remove_id)
         if not member or member.role == "player":
             raise RefusedError("They are not a GM here. `/campaign gm` lists those who are.")
-        if seat.gms == [member]:
+        if seat.members.gms == [member]:
             raise RefusedError("The last GM cannot leave. First `/campaign gm add` another, or `/campaign delete`.")
-        _dismiss(seat, member)
-        seat.journal(Notice("dismissed"), subject_id=remove_id, reader=remove_id)
+        if member.role == "gm" and member is not me:
+            seat.outbox.to(member)
+        seat.members.dismiss(member)
+        seat.journal.add(Notice("dismissed"), subject_id=remove_id, reader=remove_id)
     return overview(seat) if seat.is_gm else seat.report()
 
 
-@command(gm=False, public=True)
-def answer(seat: Seat, reply: str) -> Report:
+@use_case(as_player, Mode.WRITES | Mode.PUBLIC)
+def answer(seat: Seat, reply: Literal["accept", "decline"]) -> Report:
     me = seat.members.get(seat.user_id)
     if not me or me.role != "invited":
         raise RefusedError("There is no invitation waiting for you here.")
-    if reply == "accept" and not seat.gms:  # A rescue that nobody could object to must start again.
-        seat.campaign.rescue_by = seat.campaign.rescue_at = None
-    me.role = "gm" if reply == "accept" else "player"
-    seat.journal(Notice("accepted" if seat.is_gm else "declined"), reader=TABLE)
-    if seat.is_gm:
-        seat.send_to_gms()
+    if reply == "accept":
+        seat.members.appoint_caller()
+        seat.outbox.to_gms()
+    else:
+        seat.members.dismiss(me)
+    seat.journal.add(Notice("accepted" if seat.is_gm else "declined"), reader=TABLE)
     return seat.report()
 
 
-@command(gm=False, public=True)
+@use_case(as_player, Mode.WRITES | Mode.PUBLIC)
 def rescue(seat: Seat) -> Report:
     """From a GM, this is the objection: the button may be in a message that they never got."""
-    campaign = seat.campaign
-    if seat.is_gm and campaign.rescue_by:
+    members = seat.members
+    if seat.is_gm and members.rescuers:
         return _object(seat)
     if seat.is_gm:
         raise RefusedError("You are a GM here already. `/campaign gm remove` dismisses one who has gone.")
     if not seat.caller.manager:
         raise RefusedError("Ask someone who has Manage Server to type `/campaign rescue`.")
-    waited = seat.now - campaign.rescue_at if campaign.rescue_at else RESCUE_LAPSE
-    if waited >= RESCUE_LAPSE or (waited >= RESCUE_WAIT and campaign.rescue_by != seat.user_id):
-        campaign.rescue_by, campaign.rescue_at = seat.user_id, seat.now
-        seat.journal(Notice("rescue"), reader=TABLE)
-        seat.send_to_gms(always=True)
-    elif waited < RESCUE_WAIT:
-        ready = f"{seat.now + RESCUE_WAIT - waited:%d %B, %H:%M} UTC"
-        raise RefusedError(
-            f"The GMs have until {ready} to object. Whoever asked can then type `/campaign rescue` again."
-        )
+    require_bot(seat.work)
+    me = members.enrol(seat.user_id)
+    if me not in members.rescuers or not me.rescue_at:
+        me.rescue_at = me.rescue_seen_at = seat.now
+        seat.journal.add(Notice("rescue"), reader=TABLE)
+        seat.outbox.to_gms(always=True)
+    elif seat.now < (ready := me.rescue_at + RESCUE_WAIT):
+        until = f"<t:{int(ready.timestamp())}:f>"
+        raise RefusedError(f"The GMs have until {until} to object. You can then type `/campaign rescue` again.")
     else:
-        campaign.rescue_by = campaign.rescue_at = None
-        seat.journal(Notice("rescued"), reader=TABLE)
-        seat.send_to_gms(always=True)
-        for member in seat.session.scalars(select(Member).filter_by(campaign_id=campaign.id)):
-            if member.role != "player":
-                _dismiss(seat, member)
-        seat.enrol(seat.user_id, "gm")
+        seat.journal.add(Notice("rescued"), reader=TABLE)
+        seat.outbox.to_gms(always=True)
+        for member in (*members.gms, *members.invited()):
+            members.dismiss(member)
+        members.appoint_caller()
     return seat.report()
 
 
-@command(gm=True)
+@use_case(as_gm, Mode.WRITES)
 def object_to_rescue(seat: Seat) -> Report:
-    if seat.campaign.rescue_by is None:
+    if not seat.members.rescuers:
         raise RefusedError("Nobody is waiting to take this campaign over.")
     if seat.caller.channel_id:
-        seat.send_to_channel()
-    elif manager := seat.member(seat.campaign.rescue_by):
-        seat.send_to(manager)
+        seat.outbox.to_channel()
+    else:
+        for manager in seat.members.rescuers:
+            seat.outbox.to_player(manager.user_id, "the manager who asked")
     return _object(seat)
 
 
 def _object(seat: Seat) -> Report:
-    seat.campaign.rescue_by = seat.campaign.rescue_at = None
-    seat.journal(Notice("objected"), reader=TABLE)
+    seat.members.end_rescues()
+    seat.journal.add(Notice("objected"), reader=TABLE)
     return seat.report()
 
 
 def _invite(seat: Seat, user_id: int) -> Report:
-    if user_id in (gm.user_id for gm in seat.gms):
+    gms, invited = seat.members.gms, seat.members.invited()
+    if user_id in (gm.user_id for gm in gms):
         raise RefusedError("They are a GM here already.")
-    others = Member.campaign_id == seat.campaign.id, Member.role != "player", Member.user_id != user_id
-    if (seat.session.scalar(select(func.count()).where(*others)) or 0) >= GM_LIMIT:
+    if sum(member.user_id != user_id for member in (*gms, *invited)) >= GM_LIMIT:
         raise RefusedError(f"A campaign has at most {GM_LIMIT} GMs and invitations. `/campaign gm remove` makes room.")
-    seat.enrol(user_id, "invited")
-    seat.journal(Notice("invited"), reader=TABLE, subject_id=user_id)
+    seat.members.invite(user_id)
+    seat.journal.add(Notice("invited"), reader=TABLE, subject_id=user_id)
     return seat.report()
-
-
-def _dismiss(seat: Seat, member: Member) -> None:
-    member.role = "player"
-    for post in seat.session.scalars(select(OutboxRow).filter_by(campaign_id=seat.campaign.id, user_id=member.user_id)):
-        seat.session.delete(post)

@@ -1,47 +1,38 @@
-"""Reading the journal, newest first. A page starts from an entry, not an offset, so its cost never grows."""
+"""Reading the journal, newest first."""
 
 from dataclasses import dataclass
+from typing import Literal
 
-from sqlalchemy import select
-
-from bot.db.models import EntryRow
-from bot.services.core import roster
-from bot.services.core.entries import TABLE, Entry, Report
-from bot.services.core.jobs import query
-from bot.services.core.seat import Seat
+from bot.services.core.entries import CampaignRef, Entry, Report
+from bot.services.core.jobs import use_case
+from bot.services.core.seat import Seat, as_player
 
 PAGE_SIZE = 10
 
 
 @dataclass(frozen=True)
 class History:
-    records: tuple[Entry, ...]
-    character_id: str
-    """Empty for the whole campaign."""
+    campaign: CampaignRef
+    entries: tuple[Entry, ...]
+    character_id: str | None
     has_newer: bool
     has_older: bool
 
 
-@query(gm=False)
-def page(seat: Seat, name: str | None, direction: str = "older", from_id: str | None = None) -> History:
-    character_id = roster.find(seat, name).id if name else ""
-    older = direction == "older"
-    scope = EntryRow.character_id == character_id if character_id else EntryRow.campaign_id == seat.campaign.id
-    query = select(EntryRow).where(scope).order_by(EntryRow.seq.desc() if older else EntryRow.seq).limit(PAGE_SIZE + 1)
-    if from_id:
-        start = seat.entry(from_id).seq
-        query = query.where(EntryRow.seq < start if older else EntryRow.seq > start)
-    # One query for each reader, so that a player's page never steps over the hidden entries.
-    queries = [query] if seat.is_gm else [query.where(EntryRow.reader == reader) for reader in (TABLE, seat.user_id)]
-    found = sorted((it for one in queries for it in seat.session.scalars(one)), key=lambda it: it.seq, reverse=older)
-    records = tuple(map(Entry.of, found[:PAGE_SIZE]))
-    more = len(found) > PAGE_SIZE
-    if older:
-        return History(records, character_id, has_newer=from_id is not None, has_older=more)
-    return History(records[::-1], character_id, has_newer=more, has_older=True)
+@use_case(as_player)
+def page(
+    seat: Seat, name: str | None, direction: Literal["older", "newer"] = "older", from_id: str | None = None
+) -> History:
+    character_id = seat.roster.find(name).id if name else None
+    start = seat.journal.get(from_id) if from_id else None
+    found = seat.journal.page(character_id, PAGE_SIZE + 1, start, older=direction == "older")
+    entries, more = tuple(found[:PAGE_SIZE]), len(found) > PAGE_SIZE
+    if direction == "older":
+        return History(seat.ref, entries, character_id, has_newer=start is not None, has_older=more)
+    return History(seat.ref, entries[::-1], character_id, has_newer=more, has_older=True)
 
 
-@query(gm=False)
+@use_case(as_player)
 def reopen(seat: Seat, entry_id: str) -> Report:
-    """An entry's card, as it was first shown."""
-    return seat.stored_report(seat.entry(entry_id).batch)
+    """The card of the command that wrote an entry."""
+    return seat.stored_report(seat.journal.get(entry_id).batch)

@@ -4,28 +4,30 @@ from dataclasses import replace
 
 from sqlalchemy import select
 
-from bot.db.models import Place
-from bot.services.campaign.setup import Overview, overview
-from bot.services.core.errors import RefusedError
-from bot.services.core.events import Notice
-from bot.services.core.jobs import visit
-from bot.services.core.seat import Seat, UnitOfWork
-from bot.services.core.texts import fold, tidy
+from bot.db.models import NO_SERVER, Campaign, Place
+from bot.services.campaign.settings import Overview, overview
+from bot.services.core.entries import GMS
+from bot.services.core.errors import NoCampaignError, RefusedError
+from bot.services.core.events import Change, Notice
+from bot.services.core.jobs import Mode, use_case
+from bot.services.core.seat import Seat, anyone, as_gm, campaigns_run, present_id, seat_at
+from bot.services.core.texts import fold, is_label, tidy
+from bot.services.core.unit_of_work import UnitOfWork
 
 PLACE_LIMIT = 50
 
 
-@visit(writes=True)
+@use_case(anyone, Mode.WRITES)
 def manage(
-    visit: UnitOfWork, campaign: str | None, add: tuple[int, ...], remove_id: int | None, *, server: bool | None
+    work: UnitOfWork, campaign: str | None, add: tuple[int, ...], remove_id: int | None, *, server: bool | None
 ) -> Overview:
     """`add` is a place and those that it is inside, nearest first."""
     if campaign is not None:
-        found = [it for it in visit.campaigns_run() if fold(campaign) in (it.id, fold(it.name))]
+        found = [it for it in campaigns_run(work) if campaign == it.id or is_label(campaign, it.name)]
         if len(found) != 1:
             raise RefusedError("{} is not exactly one campaign of yours. Choose from the suggestions.", tidy(campaign))
-        visit.caller = replace(visit.caller, campaign_id=found[0].id)
-    seat = visit.sit(gm=True)
+        work.caller = replace(work.caller, campaign_id=found[0].id)
+    seat = as_gm(work)
     bound = {it.place_id: it for it in seat.session.scalars(select(Place).filter_by(guild_id=seat.campaign.guild_id))}
     for nested in filter(None, (add, (seat.campaign.guild_id,) if server else ())):
         _bind(seat, bound, nested)
@@ -34,12 +36,37 @@ def manage(
             raise RefusedError("This campaign is not bound there. `/campaign place` lists where it is.")
         seat.session.flush()
         seat.session.delete(bound.pop(place_id))
-        seat.journal(Notice("unbound", place=str(place_id)))
+        seat.journal.add(Notice("unbound", place=str(place_id)))
     count = sum(place.campaign_id == seat.campaign.id for place in bound.values())
     if not 1 <= count <= PLACE_LIMIT:
         raise RefusedError(f"A campaign has 1 to {PLACE_LIMIT} places. Use `add` and `remove` together to move it.")
     seat.session.flush()
     return overview(seat)
+
+
+@use_case(anyone)
+def campaigns_like(work: UnitOfWork, text: str) -> dict[str, str]:
+    return {it.id: it.name for it in campaigns_run(work) if fold(text) in fold(it.name)}
+
+
+@use_case(anyone)
+def server_of(work: UnitOfWork) -> int:
+    """Where a button's campaign is played. A press in a direct message does not say."""
+    campaign = work.session.get(Campaign, work.caller.campaign_id) or work.session.get(Campaign, present_id(work) or "")
+    if not campaign or campaign.guild_id == NO_SERVER:
+        raise NoCampaignError("That campaign no longer exists.")
+    return campaign.guild_id
+
+
+def note_displaced(seat: Seat, nested: tuple[int, ...], reader: int | None = GMS) -> None:
+    """If another campaign was played in this place until now, say so, and tell its GMs."""
+    around = (seat.session.get(Place, (seat.campaign.guild_id, place_id)) for place_id in nested[1:])
+    if (place := next(filter(None, around), None)) and place.campaign_id != seat.campaign.id:
+        other = seat_at(seat.work, seat.session.get_one(Campaign, place.campaign_id))
+        event = Notice("displaced", (Change("Played there", other.campaign.name, seat.campaign.name),), str(nested[0]))
+        seat.journal.add(event, reader=reader)
+        other.journal.add(event)
+        other.outbox.to_gms(always=True)
 
 
 def _bind(seat: Seat, bound: dict[int, Place], nested: tuple[int, ...]) -> None:
@@ -50,4 +77,5 @@ def _bind(seat: Seat, bound: dict[int, Place], nested: tuple[int, ...]) -> None:
         raise RefusedError("Another campaign is played there, so only a GM who has Manage Server can take it.")
     bound[nested[0]] = Place(guild_id=seat.campaign.guild_id, place_id=nested[0], campaign_id=seat.campaign.id)
     seat.session.add(bound[nested[0]])
-    seat.journal(Notice("bound", place=str(nested[0])))
+    seat.journal.add(Notice("bound", place=str(nested[0])))
+    note_displaced(seat, nested)

@@ -1,22 +1,36 @@
-"""Forgetting a user, in every server."""
+"""A user's own say, in every server: the switch for direct messages, and being forgotten."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import partial
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, exists, select, update
 from sqlalchemy.orm import aliased
 
-from bot.db.models import Campaign, Character, EntryRow, Member, OutboxRow
+from bot.db.models import Campaign, Character, Member, OutboxRow, QuietUser
 from bot.db.transactions import lock_server
+from bot.services.campaign.host import Host
+from bot.services.core import archive, offers
 from bot.services.core.errors import RefusedError
-from bot.services.core.jobs import Job, visit
-from bot.services.core.seat import UnitOfWork
+from bot.services.core.ids import new_id
+from bot.services.core.jobs import Mode, use_case
+from bot.services.core.seat import anyone
+from bot.services.core.unit_of_work import UnitOfWork
 
 
 @dataclass(frozen=True)
 class Policy:
-    confirming: bool
+    host: Host
+    wants_messages: bool
+
+
+@dataclass(frozen=True)
+class Switched:
+    wants_messages: bool
+
+
+@dataclass(frozen=True)
+class ConfirmForget:
+    asked_at: int
 
 
 @dataclass(frozen=True)
@@ -24,43 +38,64 @@ class Forgotten:
     pass
 
 
-@visit()
-def policy(_visit: UnitOfWork, confirming: str = "") -> Policy:
-    return Policy(bool(confirming))
+@use_case(anyone)
+def policy(work: UnitOfWork, host: Host) -> Policy:
+    return Policy(host, work.session.get(QuietUser, work.caller.user_id) is None)
 
 
-@visit()
-def servers_run_alone(visit: UnitOfWork) -> set[int]:
-    return {campaign.guild_id for campaign in _run_alone(visit)}
+@use_case(anyone, Mode.WRITES | Mode.EVERY_SERVER)
+def switch(work: UnitOfWork, wants_messages: bool) -> Switched:
+    user = work.caller.user_id
+    lock_server(work.session, user)
+    work.session.execute(delete(QuietUser).filter_by(user_id=user))
+    if not wants_messages:
+        work.session.add(QuietUser(user_id=user))
+        runs = exists().where(Member.campaign_id == OutboxRow.campaign_id, Member.user_id == user, Member.role == "gm")
+        work.before_commit(delete(OutboxRow).where(OutboxRow.user_id == user, ~runs))
+    return Switched(wants_messages)
 
 
-def forget(left: Collection[int]) -> Job[Forgotten]:
+@use_case(anyone)
+def ask_to_forget(work: UnitOfWork) -> ConfirmForget:
+    return ConfirmForget(int(work.now.timestamp()))
+
+
+@use_case(anyone)
+def servers_run_alone(work: UnitOfWork, asked_at: int = 0) -> set[int] | None:
+    """None if the question has expired."""
+    return {campaign.guild_id for campaign in _run_alone(work)} if offers.is_fresh(asked_at, work.now) else None
+
+
+@use_case(anyone, Mode.WRITES | Mode.EVERY_SERVER | Mode.ERASES)
+def forget(work: UnitOfWork, left: Collection[int]) -> Forgotten:
     """In a server that the caller has `left`, they can no longer hand a campaign over, and it waits for a rescue."""
-    return Job(partial(_forget, left), writes=True, locks_itself=True)
-
-
-def _run_alone(visit: UnitOfWork) -> Sequence[Campaign]:
-    user, other = visit.caller.user_id, aliased(Member)
-    shared = select(other).where(other.campaign_id == Campaign.id, other.role == "gm", other.user_id != user).exists()
-    return visit.session.scalars(
-        select(Campaign).join(Member).where(Member.user_id == user, Member.role == "gm", ~shared)
-    ).all()
-
-
-def _forget(left: Collection[int], visit: UnitOfWork) -> Forgotten:
-    session, user = visit.session, visit.caller.user_id
+    session, user = work.session, work.caller.user_id
     # In order, so that two of these never wait for each other.
     for guild_id in sorted(set(session.scalars(select(Campaign.guild_id).join(Member).where(Member.user_id == user)))):
         lock_server(session, guild_id)
-    if alone := [campaign.name for campaign in _run_alone(visit) if campaign.guild_id not in left]:
+    if alone := [campaign.name for campaign in _run_alone(work) if campaign.guild_id not in left]:
         raise RefusedError(
             "You are the only GM of {}. First `/campaign gm add` another, or `/campaign delete`.", alone[0]
         )
-    session.execute(delete(Member).filter_by(user_id=user))
-    session.execute(delete(OutboxRow).filter_by(user_id=user))
-    session.execute(update(Campaign).filter_by(rescue_by=user).values(rescue_by=None, rescue_at=None))
+    for table in (Member, OutboxRow, QuietUser):
+        session.execute(delete(table).filter_by(user_id=user))
+    session.execute(update(Member).filter_by(invited_by=user).values(role="player", invited_by=None))
     # The characters stay with the GM, so that this cannot wash away a sin.
     session.execute(update(Character).filter_by(owner_id=user).values(owner_id=None, active=False))
-    for column in (EntryRow.actor_id, EntryRow.subject_id, EntryRow.reader):
-        session.execute(update(EntryRow).where(column == user).values({column: None}))
+    work.then(_erase_id(f"gone-{new_id()[:6]}", archive.Bookmark()))
     return Forgotten()
+
+
+@use_case(anyone, Mode.WRITES | Mode.EVERY_SERVER)
+def _erase_id(work: UnitOfWork, alias: str, start: archive.Bookmark) -> None:
+    """`alias` is random, so that two names stay different when each loses a mention."""
+    if reached := archive.erase_user(work.session, work.caller.user_id, alias, start):
+        work.then(_erase_id(alias, reached))
+
+
+def _run_alone(work: UnitOfWork) -> Sequence[Campaign]:
+    user, other = work.caller.user_id, aliased(Member)
+    shared = select(other).where(other.campaign_id == Campaign.id, other.role == "gm", other.user_id != user).exists()
+    return work.session.scalars(
+        select(Campaign).join(Member).where(Member.user_id == user, Member.role == "gm", ~shared)
+    ).all()

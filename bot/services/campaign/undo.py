@@ -1,28 +1,45 @@
-"""Taking back the latest entry on one of a character's two tracks, by adding its reversal."""
+"""Taking an entry back, by adding its reversal. On the path any entry can go, and among spells the latest."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import msgspec
-from sqlalchemy import select
 
-from bot.db.models import Character, EntryRow, Track
-from bot.services.core import paths, roster
+from bot.db.models import Character
+from bot.services.characters.merging import remove_npc
+from bot.services.core import souls
 from bot.services.core.entries import TABLE, Entry, Report
 from bot.services.core.errors import RefusedError
-from bot.services.core.events import Checked, Redeemed, Retained, Undoable, Undone
-from bot.services.core.jobs import command, query
-from bot.services.core.seat import Seat
-from bot.services.core.texts import tidy
-from rules.corruption import Path
+from bot.services.core.events import Checked, Created, Redeemed, Retained, Undoable, Undone
+from bot.services.core.ids import digest
+from bot.services.core.jobs import Mode, use_case
+from bot.services.core.roster import ID
+from bot.services.core.seat import Seat, as_gm
+from bot.services.core.texts import fold, is_label, tidy
+from bot.services.powers.mending import Reversal, reverse
+from rules.corruption import Glimpse, Path
 from rules.retention import Spells
 
-TRACKS: tuple[Track, ...] = ("corruption", "spells")
+SEARCHED = 300
+"""The entries that are found by their words. An older one is undone from its card in the history."""
 
 
 @dataclass(frozen=True)
 class Plan:
-    record: Entry
+    entry: Entry
+    before: Path
+    reversal: Reversal
     told: bool
+    table_told: bool
+    npc_goes: bool
+
+    @property
+    def digest(self) -> str | None:
+        """Names what goes besides the entry. None when nothing does."""
+        after = self.reversal.path
+        gift = None if after.stage == self.before.stage else self.before.gifts[-1:]
+        goes = ([it.id for it in self.reversal.also], gift, self.npc_goes)
+        return digest(goes) if any(goes) or gift is not None else None
 
 
 @dataclass(frozen=True)
@@ -32,66 +49,118 @@ class Overtaken:
     later: Entry
 
 
-def latest(seat: Seat, character_id: str | None, track: Track, count: int = 1) -> list[EntryRow]:
-    standing = select(EntryRow).where(EntryRow.character_id == character_id, EntryRow.track == track, ~EntryRow.undone)
-    return list(seat.session.scalars(standing.order_by(EntryRow.seq.desc()).limit(count)))
+@use_case(as_gm)
+def entries_like(seat: Seat, name: str, text: str, label: Callable[[Entry], str]) -> dict[str, str]:
+    return {it.id: label(it) for it in _matching(seat, seat.roster.find(name), text, label)}
 
 
-@query(gm=True)
-def plan(seat: Seat, name: str, entry_id: str | None) -> Plan | Overtaken:
-    character = roster.find(seat, name)
-    if entry_id is not None:
-        entry = seat.entry(tidy(entry_id))
+@use_case(as_gm)
+def plan(seat: Seat, name: str, which: str | None, label: Callable[[Entry], str]) -> Plan | Overtaken:
+    """`which` is an id, what `label` suggested, or words from that."""
+    character = seat.roster.find(name)
+    if which and ID.fullmatch(tidy(which)):
+        entry = seat.journal.get(tidy(which))
         if entry.character_id != character.id:
             raise RefusedError("That entry is not about {}. Choose the `entry` from the suggestions.", character.name)
         return _plan(seat, entry)
-    entries = [entry for track in TRACKS for entry in latest(seat, character.id, track)]
-    if not entries:
-        raise RefusedError("{} has nothing to undo.", character.name)
-    return _plan(seat, max(entries, key=lambda entry: entry.seq))
+    if found := _matching(seat, character, which or "", label):
+        return _plan(seat, found[0])
+    if which:
+        raise RefusedError("No entry of {} is like {}. Choose from the suggestions.", character.name, tidy(which))
+    raise RefusedError("{} has nothing to undo.", character.name)
 
 
-@query(gm=True)
+@use_case(as_gm)
 def plan_entry(seat: Seat, entry_id: str) -> Plan | Overtaken:
-    return _plan(seat, seat.entry(entry_id))
+    return _plan(seat, seat.journal.get(entry_id))
 
 
-@command(gm=True, once="undo")
-def undo(seat: Seat, entry_id: str) -> Report | Overtaken:
-    entry = seat.entry(entry_id)
-    if isinstance(planned := _plan(seat, entry), Overtaken):
+@use_case(as_gm, Mode.WRITES)
+def undo(seat: Seat, entry_id: str, shown: str | None = None) -> Report | Plan | Overtaken:
+    seat.once(f"undo:{entry_id}")
+    planned = _plan(seat, entry := seat.journal.get(entry_id))
+    if isinstance(planned, Overtaken) or planned.digest != shown or not isinstance(entry.event, Undoable):
         return planned
-    character = seat.session.get_one(Character, entry.character_id)
-    event = msgspec.json.decode(entry.event, type=Undoable)
-    replaced: Path | None = None
+    character, after = seat.roster.get(entry.character_id), planned.reversal.path
+    gone = [entry, *planned.reversal.also]
     if entry.track == "corruption":
-        soul = paths.soul_of(seat, character)
-        if entry.before:
-            replaced, soul = soul.path, replace(soul, path=msgspec.json.decode(entry.before, type=Path))
-        if isinstance(event, Checked):
-            soul = replace(soul, checked_at=soul.checked_at[:-1])
-        paths.store(seat, character, soul)
-    elif entry.before:
-        before = msgspec.json.decode(entry.before, type=Spells)
-        cast = event.attempt.spell if isinstance(event, Retained) else None
-        others = {spell: level for spell, level in character.spells.known.items() if spell != cast}
-        character.spells = Spells(before.today, {**others, **before.known})
-    # Whoever was sent the entry is sent its reversal.
-    if isinstance(event, Checked | Redeemed):
-        seat.send_to_gms()
+        soul = souls.of(seat, character)
+        times = list(soul.checked_at)
+        if isinstance(entry.event, Checked) and entry.at in times:
+            times.remove(entry.at)
+        souls.store(seat, character, replace(soul, path=after, checked_at=tuple(times)))
+    else:
+        _restore_spells(character, entry)
+    # Whoever was sent an entry is sent its reversal.
+    if any(isinstance(it.event, Checked | Redeemed) for it in gone):
+        seat.outbox.to_gms()
     elif entry.reader == TABLE and seat.caller.channel_id:
-        seat.send_to_channel()
-    entry.undone = True
-    seat.journal(Undone(event, planned.told), character, reader=entry.reader, track=entry.track, before=replaced)
+        seat.outbox.to_channel()
+    stage = None if after.stage == planned.before.stage else after.stage
+    event = Undone(entry.event, planned.told, planned.table_told, len(gone) - 1, stage, planned.npc_goes)
+    seat.journal.add(event, character, reader=entry.reader, track=entry.track, topic=entry.topic)
+    if planned.npc_goes:
+        gone += seat.journal.latest(Created, 1, character.id)
+        seat.work.then(remove_npc(character.id, None))
+    seat.journal.mark_undone(gone)
     return seat.report()
 
 
-def _plan(seat: Seat, entry: EntryRow) -> Plan | Overtaken:
-    if entry.track not in TRACKS:
-        raise RefusedError("Only checks, sins, gifts and retained spells can be undone.")
-    if entry.undone:
+def _standing_spells(seat: Seat, character: Character, limit: int) -> list[Entry]:
+    # What a player's character cast as an NPC stays hidden, so no undo may bring that day back.
+    return [it for it in seat.journal.latest("spells", limit, character.id) if character.npc or it.reader == TABLE]
+
+
+def _matching(seat: Seat, character: Character, text: str, label: Callable[[Entry], str]) -> list[Entry]:
+    """Newest first."""
+    limit = SEARCHED if text else 25
+    entries = [*seat.journal.latest("corruption", limit, character.id), *_standing_spells(seat, character, 10)]
+    labels = {it.id: label(it) for it in entries} if text else {}
+    entries.sort(key=lambda it: -it.seq)
+    exact = [it for it in entries if text and is_label(text, labels[it.id])]
+    return exact or [it for it in entries if all(word in fold(labels[it.id]) for word in fold(text).split())]
+
+
+def _plan(seat: Seat, entry: Entry) -> Plan | Overtaken:
+    if entry.undone or isinstance(entry.event, Undone):
         raise RefusedError("That entry is undone already. `/campaign undo` goes further back.")
-    if (last := latest(seat, entry.character_id, entry.track)[0]) is not entry:
-        return Overtaken(Entry.of(last))
-    reveals = latest(seat, entry.character_id, "reveals") if entry.track == "corruption" else []
-    return Plan(Entry.of(entry), told=any(reveal.seq > entry.seq for reveal in reveals))
+    if entry.track not in ("corruption", "spells") or not isinstance(entry.event, Undoable):
+        raise RefusedError("Only checks, sins, gifts and retained spells can be undone.")
+    character = seat.roster.get(entry.character_id)
+    path = souls.of(seat, character).path
+    if entry.track == "corruption":
+        reversal = reverse(seat, entry, path)
+    elif not (latest := _standing_spells(seat, character, 1)):
+        raise RefusedError("{} started a fresh day when they were handed over, so that stays.", character.name)
+    elif latest[0].id != entry.id:
+        return Overtaken(latest[0])
+    else:
+        reversal = Reversal(path)
+    told = character.owner_id is not None and _misleads(character.told_owner, path, reversal.path)
+    table_told = _misleads(character.told_table, path, reversal.path)
+    return Plan(entry, path, reversal, told, table_told, _made_only_for(seat, character, entry, reversal))
+
+
+def _misleads(told: Glimpse | None, before: Path, after: Path) -> bool:
+    """Were they told something that is about to be taken back? Being behind the times is not that."""
+    if told is None or before == after or not after.belies(told):
+        return False
+    return not before.belies(told) or (before.gifts != after.gifts and after.gifts[: told.stage] != told.gifts)
+
+
+def _made_only_for(seat: Seat, character: Character, entry: Entry, reversal: Reversal) -> bool:
+    """Is this an NPC from Create and roll, with nothing else standing on its record?"""
+    if not character.npc or not isinstance(entry.event, Checked):
+        return False
+    going = {it.id for it in (entry, *reversal.also)}
+    record = seat.journal.page(character.id, SEARCHED, None, older=True)
+    left = [it for it in record if not (it.undone or isinstance(it.event, Undone) or it.id in going)]
+    return [(type(it.event), it.batch) for it in left] == [(Created, entry.batch)]
+
+
+def _restore_spells(character: Character, entry: Entry) -> None:
+    if entry.before:
+        before = msgspec.json.decode(entry.before, type=Spells)
+        cast = entry.event.attempt.spell if isinstance(entry.event, Retained) else None
+        others = {spell: level for spell, level in character.spells.known.items() if spell != cast}
+        character.spells = Spells(before.today, {**others, **before.known})

@@ -4,20 +4,25 @@ from dataclasses import dataclass, fields
 
 from sqlalchemy import func, select
 
-from bot.db.models import Campaign, Character, EntryRow
-from bot.services.core import roster
+from bot.db.models import Character
+from bot.services.characters import active
+from bot.services.characters.names import new_name, require_free
 from bot.services.core.entries import GMS, TABLE, Report
 from bot.services.core.errors import RefusedError
 from bot.services.core.events import Change, Created, Edited, Notice
-from bot.services.core.jobs import command, query
+from bot.services.core.ids import new_id
+from bot.services.core.jobs import Mode, use_case
 from bot.services.core.paging import Page, page_of_characters
-from bot.services.core.seat import Seat, new_id
-from bot.services.core.texts import as_name, fold
+from bot.services.core.roster import IN_PLAY_LIMIT
+from bot.services.core.seat import Seat, as_player
+from bot.services.core.texts import fold, spoken, tidy
+from bot.services.magic.access import require_power_on
 from rules.errors import require_range
 from rules.power import require_power, roll_power
 from rules.retention import Spells
 
 CHARACTER_LIMIT = 5000
+OWNED_LIMIT = 100
 CASTER_LEVELS = (0, 40)
 SAVE_NUMBERS = (1, 30)
 
@@ -35,7 +40,8 @@ class Sheet:
     caster_level: int
     save: int | None
     accustomed: bool
-    save_modifier: int
+    save_modifier: int | None
+    """None in a campaign without the Power attribute."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +49,16 @@ class SheetList:
     page: Page[Sheet]
 
 
-@command(gm=False, public=True)
+@dataclass(frozen=True)
+class Edit:
+    name: str | None = None
+    caster_level: int | None = None
+    save: int | None = None
+    power: int | None = None
+    accustomed: bool | None = None
+
+
+@use_case(as_player, Mode.WRITES | Mode.PUBLIC)
 def create(
     seat: Seat, name: str, power: int | None, caster_level: int, save: int | None, player_id: int | None, *, npc: bool
 ) -> Report:
@@ -51,7 +66,9 @@ def create(
         seat.require_gm("use `player` or `npc`")
     if npc and player_id:
         raise RefusedError("An NPC has no player. Leave out `player` or `npc`.")
-    add(seat, name, None if npc else player_id or seat.user_id, power, caster_level, save)
+    if power or caster_level or save:
+        require_power_on(seat)
+    _tell_owner(seat, add(seat, name, None if npc else player_id or seat.user_id, power, caster_level, save))
     return seat.report()
 
 
@@ -65,9 +82,15 @@ def add(
 ) -> Character:
     """A new character. Without an owner it is an NPC."""
     npc = owner_id is None
-    name = _free_name(seat, name, npc=npc)
-    require_room(seat, 1, npc=npc)
+    name = new_name(seat, name, npc=npc)
+    _require_room(seat, npc=npc)
     require_numbers(power, caster_level, save, by_gm=seat.is_gm)
+    owned = seat.roster.characters_of(owner_id)
+    in_play = sum(not it.retired for it in owned)
+    if not seat.is_gm and len(owned) >= OWNED_LIMIT:
+        raise RefusedError(f"A player may make {OWNED_LIMIT} characters in a campaign. Ask a GM to create the next.")
+    if not seat.is_gm and in_play >= IN_PLAY_LIMIT:
+        raise RefusedError(f"A player may have {IN_PLAY_LIMIT} characters in play. First `/character retire` one.")
     character = Character(
         id=new_id(),
         campaign_id=seat.campaign.id,
@@ -83,83 +106,77 @@ def add(
         accustomed=False,
         spells=Spells(),
     )
-    earlier = _activate(seat, character)
-    seat.session.add(character)
-    event = Created(character.power, power is None, caster_level, save, earlier, npc)
-    seat.journal(event, character, reader=TABLE, subject_id=owner_id)
+    with active.kept(seat, owner_id, character, chosen=owner_id == seat.user_id):
+        seat.session.add(character)
+        event = Created(character.power, power is None, caster_level, save, in_play, npc)
+        seat.journal.add(event, character, reader=TABLE, subject_id=owner_id)
     return character
 
 
-@query(gm=False)
+@use_case(as_player)
 def show(seat: Seat, name: str | None) -> Sheet:
-    return _sheet(seat, roster.find(seat, name))
+    return _sheet(seat, seat.roster.find(name))
 
 
-@query(gm=False)
-def show_all(seat: Seat, number: int | str = 0) -> SheetList:
-    page = page_of_characters(seat, number, roster.visible(seat))
-    return SheetList(page.map(lambda it: _sheet(seat, it)))
+@use_case(as_player)
+def show_all(seat: Seat, number: int) -> SheetList:
+    return SheetList(page_of_characters(seat, number).map(lambda it: _sheet(seat, it)))
 
 
-@command(gm=False)
+@use_case(as_player, Mode.WRITES)
 def use(seat: Seat, name: str) -> Report:
-    character = roster.in_play(seat, name)
+    character = seat.roster.in_play(name)
     if character.owner_id != seat.user_id:
         raise RefusedError("{} is not your own character. Name it in each command's `character`.", character.name)
-    _activate(seat, character)
-    seat.journal(Notice("chosen"), character, reader=seat.user_id)
+    for it in seat.roster.characters_of(seat.user_id):
+        it.active = it is character
+    seat.journal.add(Notice("chosen"), character, reader=seat.user_id)
     return seat.report()
 
 
-@dataclass(frozen=True)
-class Edit:
-    name: str | None = None
-    caster_level: int | None = None
-    save: int | None = None
-    power: int | None = None
-    accustomed: bool | None = None
-
-
-@command(gm=False, public=True)
+@use_case(as_player, Mode.WRITES | Mode.PUBLIC)
 def edit(seat: Seat, name: str | None, wanted: Edit, player_id: int | None) -> Report:
-    character = roster.owned(seat, name)
+    character = seat.roster.owned(name)
     if (wanted.power, wanted.accustomed, player_id) != (None, None, None):
         seat.require_gm("change `power`, `player` or `accustomed`")
+    if wanted != Edit(wanted.name):
+        require_power_on(seat)
     require_numbers(wanted.power, wanted.caster_level, wanted.save, by_gm=True)
     values = {field.name: getattr(wanted, field.name) for field in fields(wanted)}
     stays_npc = character.npc and not player_id
-    values["name"] = _free_name(seat, wanted.name or character.name, npc=stays_npc, its_own=character)
+    if wanted.name and tidy(wanted.name) != character.name:
+        values["name"] = new_name(seat, wanted.name, npc=stays_npc, its_own=character)
+    else:
+        require_free(seat, character.name, npc=stays_npc, its_own=character)
+        values["name"] = None
     changes = []
     for field, new in values.items():
         if new is not None and new != (old := getattr(character, field)):
             changes.append(Change(_LABELS[field], spoken(old), spoken(new)))
             setattr(character, field, new)
     character.key = fold(character.name)
-    # An NPC's old values stay hidden even as it is handed over.
-    reader = GMS if character.npc else TABLE
     new_owner = player_id if player_id != character.owner_id else None
+    if not new_owner and not changes:
+        raise RefusedError("That would change nothing. Add a new `name`, `caster_level` or `save`.")
+    # An NPC's old values stay hidden even as it is handed over.
+    seat.journal.add(Edited(tuple(changes)), character, reader=GMS if character.npc else TABLE, subject_id=new_owner)
     if new_owner:
         _hand_over(seat, character, new_owner)
-    elif not changes:
-        raise RefusedError("That would change nothing. Add a new `name`, `caster_level` or `save`.")
-    seat.journal(Edited(tuple(changes)), character, reader=reader, subject_id=new_owner)
     return seat.report()
 
 
-@command(gm=False)
+@use_case(as_player, Mode.WRITES)
 def retire(seat: Seat, name: str, *, back: bool) -> Report:
-    character = roster.owned(seat, name)
+    character = seat.roster.owned(name)
     if back:
         seat.require_gm("bring a character back")
     if character.retired != back:
         raise RefusedError("{} is not retired." if back else "{} is retired already.", character.name)
-    character.retired, character.active = not back, False
-    seat.journal(Notice("returned" if back else "retired"), character, reader=TABLE)
+    with active.kept(seat, character.owner_id, character):
+        character.retired, character.active = not back, False
+        seat.journal.add(Notice("returned" if back else "retired"), character, reader=TABLE)
+    _tell_owner(seat, character)
     return seat.report()
-
-
-def spoken(value: object) -> str:
-    return "none" if value is None else ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
 
 def require_numbers(power: int | None, caster_level: int | None, save: int | None, *, by_gm: bool) -> None:
@@ -171,47 +188,32 @@ def require_numbers(power: int | None, caster_level: int | None, save: int | Non
         require_range("A save number", save, *SAVE_NUMBERS)
 
 
-def require_room(seat: Seat, more: int, *, npc: bool) -> None:
-    # NPCs are counted apart, and by campaign, or a full server would tell how many there are.
-    scope = Campaign.id == seat.campaign.id if npc else Campaign.guild_id == seat.campaign.guild_id
-    count = select(func.count()).select_from(Character).join(Campaign).where(scope, Character.npc == npc)
-    if (seat.session.scalar(count) or 0) + more > CHARACTER_LIMIT:
-        holder, kind = ("campaign", "NPCs") if npc else ("server", "players' characters")
-        raise RefusedError(f"A {holder} holds at most {CHARACTER_LIMIT:,} {kind}. Reuse one with `/character edit`.")
-
-
-def _free_name(seat: Seat, text: str, *, npc: bool, its_own: Character | None = None) -> str:
-    name = as_name(text)
-    if any(it.npc == npc and it is not its_own for it in roster.namesakes(seat, fold(name))):
-        raise RefusedError(
-            "The name {} is taken. Choose another, or rename its bearer with `/character edit name`.", name
-        )
-    return name
-
-
-def _activate(seat: Seat, character: Character) -> int:
-    """Make it its owner's active character, and count the others."""
-    if character.owner_id is None:
-        return 0
-    others = [it for it in roster.characters_of(seat, character.owner_id) if it is not character]
-    for other in others:
-        other.active = False
-    character.active = True
-    return len(others)
+def _require_room(seat: Seat, *, npc: bool) -> None:
+    # NPCs are counted apart, or a full campaign would tell how many there are.
+    count = select(func.count()).where(Character.campaign_id == seat.campaign.id, Character.npc == npc)
+    if (seat.session.scalar(count) or 0) >= CHARACTER_LIMIT:
+        kind = "NPCs" if npc else "players' characters"
+        raise RefusedError(f"A campaign holds at most {CHARACTER_LIMIT:,} {kind}. A GM can rename and reuse one.")
 
 
 def _hand_over(seat: Seat, character: Character, player_id: int) -> None:
     if character.npc:
-        require_room(seat, 1, npc=False)
-        # What it cast as an NPC stays hidden, so no undo may bring that back.
-        character.spells = Spells()
-        casts = select(EntryRow).where(EntryRow.character_id == character.id, EntryRow.track == "spells")
-        for entry in seat.session.scalars(casts):
-            entry.track = entry.before = None
-    character.npc, character.owner_id, character.active = False, player_id, False
-    character.told_owner = character.told_table
+        _require_room(seat, npc=False)
+        character.spells = Spells()  # What it cast as an NPC stays hidden.
+    _tell_owner(seat, character)
+    with active.kept(seat, character.owner_id, character), active.kept(seat, player_id, character):
+        character.npc, character.owner_id, character.active = False, player_id, False
+        character.told_owner = character.told_table
+    seat.journal.add(Notice("handed"), character, reader=player_id, subject_id=player_id)
+    _tell_owner(seat, character)
+
+
+def _tell_owner(seat: Seat, character: Character) -> None:
+    if character.owner_id not in (None, seat.user_id):
+        seat.outbox.to_owner(character)
 
 
 def _sheet(seat: Seat, character: Character) -> Sheet:
+    options = seat.campaign.options
     stored = {field.name: getattr(character, field.name) for field in fields(Sheet) if field.name != "save_modifier"}
-    return Sheet(**stored, save_modifier=seat.campaign.options.save_bands.modifier(character.power))
+    return Sheet(**stored, save_modifier=options.save_bands.modifier(character.power) if options.power else None)

@@ -1,21 +1,22 @@
 """The queue of letters. A row is written with its roll, and deleted only when Discord has answered for good."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 
-from sqlalchemy import Select, bindparam, delete, func, or_, select, update
+from sqlalchemy import Select, bindparam, delete, exists, func, or_, select, update
 from sqlalchemy.orm import Session
 
-from bot.db.models import Campaign, Member, OutboxRow
+from bot.db.models import NO_SERVER, Campaign, Member, OutboxRow
 from bot.services.core.entries import CampaignRef, Letter, Report
-from bot.services.core.jobs import JobRunner
-from bot.services.core.seat import LEASE, batch_records
+from bot.services.core.journal import Addressee, JournalReader
+from bot.services.core.outbox import LEASE, letter_to
+from bot.services.core.runner import JobRunner
 
 LONGEST_WAIT = timedelta(minutes=15)
 
 _READER = func.coalesce(OutboxRow.user_id, OutboxRow.channel_id)
-_FINISH = delete(OutboxRow).where(OutboxRow.id == bindparam("post"))
+_FINISH = delete(OutboxRow).where(OutboxRow.id == bindparam("letter"))
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,10 @@ class DeliveryResult:
 
 async def settle(runner: JobRunner, results: Sequence[DeliveryResult]) -> None:
     """Mark any number of deliveries in one commit."""
+    deleted = [it.letter.report.campaign.id for it in results if it.letter.report.campaign.guild_id == NO_SERVER]
 
     def work(session: Session) -> None:
-        if finished := [{"post": result.letter.id} for result in results if result.finished]:
+        if finished := [{"letter": result.letter.id} for result in results if result.finished]:
             session.connection().execute(_FINISH, finished)
         for result in results:
             letter = result.letter
@@ -41,8 +43,13 @@ async def settle(runner: JobRunner, results: Sequence[DeliveryResult]) -> None:
             if letter.user_id and result.channel_id != letter.channel_id:
                 member = update(Member).filter_by(campaign_id=letter.report.campaign.id, user_id=letter.user_id)
                 session.execute(member.values(dm_channel_id=result.channel_id))
+        if deleted:  # A deleted campaign's row was kept only for these letters.
+            queued = exists().where(OutboxRow.campaign_id == Campaign.id)
+            session.connection().execute(delete(Campaign).where(Campaign.id.in_(deleted), ~queued))
 
     await runner.database.write(work)
+    if deleted:
+        await runner.database.scrub()
 
 
 async def reclaim(runner: JobRunner) -> None:
@@ -58,8 +65,8 @@ async def renew(runner: JobRunner, in_hand: Collection[str]) -> None:
     held = select(OutboxRow).where(OutboxRow.holder == runner.holder, OutboxRow.id.in_(in_hand), ending)
 
     def work(session: Session) -> None:
-        for post in session.scalars(held.with_for_update(skip_locked=True)):
-            post.due_at = runner.clock() + LEASE
+        for row in session.scalars(held.with_for_update(skip_locked=True)):
+            row.due_at = runner.clock() + LEASE
 
     if in_hand and await _any(runner, held):
         await runner.database.write(work)
@@ -81,16 +88,16 @@ async def claim(runner: JobRunner, most: int, in_hand: Collection[Letter]) -> li
 
     def work(session: Session) -> list[Letter]:
         letters = []
-        for post in session.scalars(due.order_by(OutboxRow.due_at).limit(most).with_for_update(skip_locked=True)).all():
-            reader = post.user_id or post.channel_id
+        for row in session.scalars(due.order_by(OutboxRow.due_at).limit(most).with_for_update(skip_locked=True)).all():
+            reader = row.user_id or row.channel_id
             if reader in busy:
                 continue
-            if letter := _letter(session, post):
-                post.holder, post.due_at = runner.holder, runner.clock() + LEASE
+            if letter := _letter(session, row):
+                row.holder, row.due_at = runner.holder, runner.clock() + LEASE
                 busy.add(reader)
                 letters.append(letter)
             else:
-                session.delete(post)
+                session.delete(row)
         return letters
 
     return await runner.database.write(work)
@@ -101,11 +108,15 @@ async def _any(runner: JobRunner, rows: Select[OutboxRow]) -> bool:
     return await runner.database.read(lambda session: session.scalar(rows.limit(1)) is not None)
 
 
-def _letter(session: Session, post: OutboxRow) -> Letter | None:
-    campaign = session.get_one(Campaign, post.campaign_id)
-    member = session.get(Member, (campaign.id, post.user_id)) if post.user_id else None
-    heading = CampaignRef(campaign.id, campaign.guild_id, campaign.name)
-    records = batch_records(session, campaign.id, post.batch)
-    report = Report.to(post.user_id, heading, records, gm=bool(member and member.role == "gm"))
-    channel_id = member.dm_channel_id if member else post.channel_id
-    return Letter(post.id, report, post.user_id, channel_id, post.attempts) if report.records else None
+def _letter(session: Session, row: OutboxRow) -> Letter | None:
+    campaign = session.get_one(Campaign, row.campaign_id)
+    member = session.get(Member, (campaign.id, row.user_id)) if row.user_id else None
+    reader = Addressee(row.user_id, bool(member and member.role == "gm"))
+    entries = JournalReader(session, campaign.id, reader).batch(row.batch)
+    report = Report(CampaignRef.of(campaign), tuple(entries), reader.is_gm)
+    if not entries or (row.user_id and not member):
+        return None
+    if not member:
+        return Letter(row.id, report, None, row.channel_id, row.attempts)
+    gms = session.scalar(select(func.count()).where(Member.campaign_id == campaign.id, Member.role == "gm"))
+    return replace(letter_to(member, row.id, report, only_gm=gms == 1), attempts=row.attempts)

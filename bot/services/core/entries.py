@@ -1,25 +1,24 @@
-"""The journal, as one reader may see it."""
+"""The journal's entries as values, and the reports and letters that are made of them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-import msgspec
-
-from bot.db.models import EntryRow
-from bot.services.core.events import Event, Undone
+from bot.db.models import Campaign, Track
+from bot.services.core.events import Event
 
 GMS = None
 TABLE = 0
 """An entry's reader is `GMS`, `TABLE` or one user's id. The GMs read everything."""
 
-read_event = msgspec.json.Decoder(Event).decode
-
 
 @dataclass(frozen=True)
 class Entry:
+    """`EntryRow` explains the fields."""
+
     id: str
     event: Event
+    batch: str
     at: datetime
     character_id: str | None
     name: str | None
@@ -27,14 +26,13 @@ class Entry:
     actor_id: int | None
     subject_id: int | None
     reader: int | None
+    track: Track | None
+    before: str | None
+    topic: str | None
+    npc: bool
+    """Whether its character is an NPC now."""
     undone: bool = False
-
-    @classmethod
-    def of(cls, entry: EntryRow) -> "Entry":
-        event = read_event(entry.event)
-        undone = entry.undone and not isinstance(event, Undone)
-        about = (entry.character_id, entry.name, entry.channel_id, entry.actor_id, entry.subject_id, entry.reader)
-        return cls(entry.id, event, entry.at, *about, undone)
+    seq: int = 0
 
 
 @dataclass(frozen=True)
@@ -44,6 +42,11 @@ class CampaignRef:
     id: str
     guild_id: int
     name: str
+    uses_power: bool = True
+
+    @classmethod
+    def of(cls, campaign: Campaign) -> "CampaignRef":
+        return cls(campaign.id, campaign.guild_id, campaign.name, campaign.options.power)
 
 
 @dataclass(frozen=True)
@@ -51,20 +54,22 @@ class Report:
     """The entries that one command wrote."""
 
     campaign: CampaignRef
-    records: tuple[Entry, ...]
+    entries: tuple[Entry, ...]
     for_gm: bool
     repeat: bool = False
     unreached: tuple[str, ...] = ()
     """Characters whose players may not be sent a direct message."""
+    at_the_end: tuple[str, ...] = ()
+    """Characters left out of a party's check, because their path has ended."""
 
     @classmethod
-    def to(cls, user_id: int | None, campaign: CampaignRef, records: Iterable[Entry], *, gm: bool) -> "Report":
+    def to(cls, user_id: int | None, campaign: CampaignRef, entries: Iterable[Entry], *, gm: bool) -> "Report":
         """Keep what `user_id` may read, or without one what the whole table may."""
         readers = {TABLE, user_id or TABLE}
-        return cls(campaign, tuple(record for record in records if gm or record.reader in readers), gm)
+        return cls(campaign, tuple(entry for entry in entries if gm or entry.reader in readers), gm)
 
     def for_table(self) -> "Report":
-        return replace(Report.to(None, self.campaign, self.records, gm=False), repeat=self.repeat)
+        return replace(Report.to(None, self.campaign, self.entries, gm=False), repeat=self.repeat)
 
 
 @dataclass(frozen=True)
@@ -76,3 +81,7 @@ class Letter:
     user_id: int | None
     channel_id: int | None
     attempts: int = 0
+    members_only: bool = False
+    """It may go only to someone who is in the campaign's server."""
+    gm_since: datetime | None = None
+    """And only if they have not joined it again since this."""

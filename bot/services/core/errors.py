@@ -18,3 +18,7 @@ class RefusedError(RuleError):
 
 class NoCampaignError(RefusedError):
     pass
+
+
+class RejoinedError(RefusedError):
+    """The caller was a GM until they left the server."""

@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 
 from rules.chance import Working
 from rules.checks import Check
-from rules.corruption import LAST_STAGE, Glimpse, Sin
+from rules.corruption import LAST_STAGE, Fate, Glimpse, Sin
 from rules.dice import Die
 from rules.gifts import Gift
 from rules.overwhelming import Exemption, Exposure
@@ -21,10 +21,15 @@ from rules.sensing import Insight, Sensing
 
 Stage = Annotated[int, Meta(ge=0, le=LAST_STAGE)]
 DiscordId = Annotated[str, Meta(pattern=r"^[0-9]{1,19}\Z")]
+UNLISTED = "An unlisted deed"
 
 
 class Tagged(Struct, frozen=True, omit_defaults=True):
     """A stored shape. Each writes its `tag` out, so that renaming the class cannot change a format."""
+
+
+def tag_of(shape: type[Tagged]) -> str:
+    return str(shape.__struct_config__.tag)
 
 
 class Deed(Struct, frozen=True, omit_defaults=True):
@@ -32,6 +37,12 @@ class Deed(Struct, frozen=True, omit_defaults=True):
     note: str | None = None
     message: DiscordId | None = None
     """The message in which it was done."""
+    words: str | None = None
+    """What the GM called it."""
+
+    @property
+    def name(self) -> str:
+        return self.words or " + ".join(act.label for act in self.working.acts) or UNLISTED
 
 
 class Checked(Tagged, frozen=True, tag="checked"):
@@ -71,6 +82,25 @@ class Gifted(Tagged, frozen=True, tag="gifted"):
     gift: Gift
 
 
+class Fated(Tagged, frozen=True, tag="fated"):
+    fate: Fate
+
+
+class Whispered(Tagged, frozen=True, tag="whispered"):
+    """A player's words to the GMs."""
+
+    text: str
+
+
+class Answered(Tagged, frozen=True, tag="answered"):
+    whisper: str
+    text: str
+
+
+class Omen(Tagged, frozen=True, tag="omen"):
+    text: str
+
+
 class Revealed(Tagged, frozen=True, tag="revealed"):
     glimpse: Glimpse
 
@@ -107,10 +137,20 @@ class Told(Tagged, frozen=True, tag="told"):
 
 
 class Exposed(Tagged, frozen=True, tag="exposed"):
+    """With neither an exposure nor an exemption, the character had no save number."""
+
     level: int
     power: int
     exposure: Exposure | None = None
     exemption: Exemption | None = None
+
+
+class Felt(Tagged, frozen=True, tag="felt"):
+    """What overwhelming magic did to a character, without the roll."""
+
+    stunned: bool = False
+    seizure_rounds: int = 0
+    damage: int = 0
 
 
 class Saved(Tagged, frozen=True, tag="saved"):
@@ -133,7 +173,7 @@ class Created(Tagged, frozen=True, tag="created"):
     caster_level: int
     save: int | None
     earlier: int
-    """How many characters its player had before."""
+    """How many other characters its player had in play."""
     npc: bool = False
 
 
@@ -149,7 +189,8 @@ class Edited(Tagged, frozen=True, tag="edited"):
 
 NoticeKind = Literal[
     "founded", "invited", "accepted", "declined", "dismissed", "switched", "bound", "unbound", "settings", "rules",
-    "imported", "rescue", "objected", "rescued", "chosen", "retired", "returned",
+    "imported", "rescue", "objected", "rescued", "chosen", "retired", "returned", "activated", "handed", "merged",
+    "displaced", "deleted",
 ]  # fmt: skip
 
 
@@ -161,7 +202,7 @@ class Notice(Tagged, frozen=True, tag="notice"):
     place: DiscordId | None = None
 
 
-OnCorruptionTrack = Checked | Recorded | Atoned | Redeemed | Absolved | Gifted
+OnCorruptionTrack = Checked | Recorded | Atoned | Redeemed | Absolved | Gifted | Fated
 OnSpellsTrack = Retained | Rested
 Undoable = OnCorruptionTrack | OnSpellsTrack
 
@@ -169,6 +210,25 @@ Undoable = OnCorruptionTrack | OnSpellsTrack
 class Undone(Tagged, frozen=True, tag="undone"):
     event: Undoable
     told: bool = False
+    """It left the character's player believing what is not so."""
+    table_told: bool = False
+    also: int = 0
+    """How many entries depended on it, and went with it."""
+    stage: Stage | None = None
+    """The stage after it, if that changed."""
+    npc_removed: bool = False
 
 
-Event = Undoable | Undone | Revealed | Sensed | Asked | Rolled | Told | Exposed | Saved | Created | Edited | Notice
+Event = (
+    Undoable | Undone | Revealed | Whispered | Answered | Omen | Sensed | Asked | Rolled | Told | Exposed | Felt | Saved
+    | Created | Edited | Notice
+)  # fmt: skip
+
+
+def stage_change(event: Event) -> int:
+    match event:
+        case Checked():
+            return event.check.failed
+        case Redeemed():
+            return -event.attempt.redeemed
+    return isinstance(event, Recorded) - isinstance(event, Absolved)

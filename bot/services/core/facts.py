@@ -5,7 +5,7 @@ from sqlalchemy.orm import Session
 
 from bot.db.models import Campaign, Fact, Member
 from bot.db.transactions import lock_server
-from bot.services.core.jobs import JobRunner
+from bot.services.core.runner import JobRunner
 
 APPLICATION = "application"
 """The id of the Discord application that the database belongs to."""

@@ -3,9 +3,14 @@
 from dataclasses import dataclass
 from typing import Literal
 
+SIZE_LIMIT = 8 * 1024 * 1024
+"""Under what Discord lets anyone upload."""
+
 
 @dataclass(frozen=True)
 class Download:
     filename: str
     data: bytes
-    kind: Literal["rules", "campaign"]
+    kind: Literal["rules", "campaign", "chronicle"]
+    entries_left_out: int = 0
+    characters_left_out: int = 0

@@ -1,6 +1,7 @@
 """Offers: what a button will do, stored so that it survives a restart and puts no secret in the button's id."""
 
-from datetime import timedelta
+from contextlib import suppress
+from datetime import datetime, timedelta
 from typing import TypeVar
 
 import msgspec
@@ -9,10 +10,17 @@ from bot.db.columns import pack
 from bot.db.models import Offer
 from bot.services.core.errors import RefusedError
 from bot.services.core.events import Tagged
-from bot.services.core.seat import Seat, new_id
+from bot.services.core.ids import new_id
+from bot.services.core.seat import Seat
 
 T = TypeVar("T", bound=Tagged)
 OFFER_LIFE = timedelta(days=90)
+QUESTION_LIFE = timedelta(minutes=10)
+"""Of a button that confirms what cannot be taken back."""
+
+
+def is_fresh(asked_at: int, now: datetime) -> bool:
+    return abs(now.timestamp() - asked_at) <= QUESTION_LIFE.total_seconds()
 
 
 def make(seat: Seat, terms: Tagged, offer_id: str | None = None) -> str:
@@ -23,10 +31,12 @@ def make(seat: Seat, terms: Tagged, offer_id: str | None = None) -> str:
 
 def terms(seat: Seat, offer_id: str, shape: type[T]) -> T:
     offer = seat.session.get(Offer, offer_id)
-    if offer is None or offer.campaign_id != seat.campaign.id:
-        raise RefusedError("That button has expired. Type the command again.")
-    return msgspec.json.decode(offer.terms, type=shape)
+    if offer and offer.campaign_id == seat.campaign.id:
+        with suppress(msgspec.ValidationError):
+            return msgspec.json.decode(offer.terms, type=shape)
+    raise RefusedError("That button has expired. Type the command again.")
 
 
-def revise(seat: Seat, offer_id: str, terms: Tagged) -> None:
+def revise(seat: Seat, offer_id: str, terms: Tagged) -> str:
     seat.session.get_one(Offer, offer_id).terms = pack(terms)
+    return offer_id

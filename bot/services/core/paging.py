@@ -24,9 +24,10 @@ class Page(Generic[T]):
         return Page(tuple(map(convert, self.items)), self.number, self.count)
 
 
-def page_of_characters(seat: Seat, number: int | str, *where: ColumnElement[bool]) -> Page[Character]:
+def page_of_characters(seat: Seat, number: int, *where: ColumnElement[bool], size: int = PAGE_SIZE) -> Page[Character]:
+    where = (seat.roster.visible(), *where)
     total = seat.session.scalar(select(func.count()).select_from(Character).where(*where)) or 0
-    count = max(-(-total // PAGE_SIZE), 1)
-    number = min(int(number), count - 1)
+    count = max(-(-total // size), 1)
+    number = max(min(number, count - 1), 0)
     query = select(Character).where(*where).order_by(Character.retired, Character.npc, Character.key)
-    return Page(tuple(seat.session.scalars(query.offset(number * PAGE_SIZE).limit(PAGE_SIZE))), number, count)
+    return Page(tuple(seat.session.scalars(query.offset(number * size).limit(size))), number, count)

@@ -1,17 +1,30 @@
 """Finding characters. The one place that decides which of them a caller can see and act for."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
 
+from rapidfuzz import fuzz, process
 from sqlalchemy import ColumnElement, and_, bindparam, false, or_, select
+from sqlalchemy.orm import Session
 
 from bot.db.models import Character
 from bot.services.core.errors import RefusedError
-from bot.services.core.seat import Seat
-from bot.services.core.texts import fold, nearest, tidy
+from bot.services.core.journal import Reader
+from bot.services.core.texts import fold, is_label, loose, tidy
 
 PARTY_LIMIT = 200
+IN_PLAY_LIMIT = 20
+"""Of one player's characters."""
+NEAR_LIMIT = 5
 
-_SUFFIX = re.compile(r"(.+) \((npc|player|retired)\)")
+ID = re.compile("[0-9a-f]{16}")
+MENTION = re.compile("<@!?([0-9]{1,19})>")
+SUFFIX = re.compile(r"(.+) \((npc|player|retired)\)")
+
 _NAMED = select(Character).where(
     or_(
         Character.id == bindparam("key"),
@@ -21,15 +34,22 @@ _NAMED = select(Character).where(
 
 
 class UnknownCharacterError(RefusedError):
-    def __init__(self, name: str, near: list[str]) -> None:
+    """A name that is not exactly one character's. `near` has the labels of those it may mean, by id."""
+
+    def __init__(self, name: str, near: dict[str, str], *, shared: bool = False) -> None:
+        fault = "More than one character is called {}." if shared else "There is no character called {}."
         hint = "Did you mean {}?" if near else "`/character list` shows them all, and `/character create` adds one."
-        super().__init__(f"There is no character called {{}}. {hint}", name, *([near] if near else []))
-        self.near = tuple(near)
+        super().__init__(f"{fault} {hint}", name, *([list(near.values())] if near else []))
+        self.name, self.near, self.shared = name, near, shared
 
 
-def visible(seat: Seat) -> ColumnElement[bool]:
-    here = Character.campaign_id == seat.campaign.id
-    return here if seat.is_gm else and_(here, Character.npc == false())
+@dataclass(frozen=True)
+class Listed:
+    id: str
+    name: str
+    npc: bool
+    retired: bool
+    loose: str
 
 
 def label(name: str, *, npc: bool, retired: bool) -> str:
@@ -37,71 +57,129 @@ def label(name: str, *, npc: bool, retired: bool) -> str:
     return f"{name} (NPC)" if npc else f"{name} (retired)" if retired else name
 
 
-def namesakes(seat: Seat, key: str) -> list[Character]:
-    """The characters in the caller's sight with this folded name, or this id."""
-    found = seat.session.scalars(_NAMED, {"campaign": seat.campaign.id, "key": key})
-    return [it for it in found if it.campaign_id == seat.campaign.id and (seat.is_gm or not it.npc)]
+class Roster:
+    def __init__(self, session: Session, campaign_id: str, caller: Reader) -> None:
+        self._session, self._campaign_id, self._caller = session, campaign_id, caller
 
+    def visible(self) -> ColumnElement[bool]:
+        here = Character.campaign_id == self._campaign_id
+        return here if self._caller.is_gm else and_(here, Character.npc == false())
 
-def find(seat: Seat, name: str | None) -> Character:
-    """The character with this name or id. Without one, the caller's active character."""
-    if name is None:
-        return _active(seat)
-    found = namesakes(seat, key := fold(name))
-    if not found and (match := _SUFFIX.fullmatch(key)):
-        found = [it for it in namesakes(seat, match[1]) if it.npc == (match[2] == "npc")]
-    if len(found) > 1:
-        options = [f"{found[0].name} ({kind})" for kind in ("player", "NPC")]
-        raise RefusedError("Two characters have that name. Type {}.", options)
-    if not found:
-        names = seat.session.scalars(select(Character.name).where(visible(seat)).order_by(Character.key))
-        raise UnknownCharacterError(tidy(name), nearest(name, names))
-    return found[0]
+    @cached_property
+    def listed(self) -> list[Listed]:
+        """Every name in the caller's sight. Only a name that is not exact needs it."""
+        query = select(Character.id, Character.name, Character.npc, Character.retired).where(self.visible())
+        return [Listed(*row, loose(row.name)) for row in self._session.execute(query.order_by(Character.key))]
 
+    def namesakes(self, key: str) -> list[Character]:
+        """The characters in the caller's sight with this folded name, or this id."""
+        found = self._session.scalars(_NAMED, {"campaign": self._campaign_id, "key": key})
+        return [it for it in found if it.campaign_id == self._campaign_id and (self._caller.is_gm or not it.npc)]
 
-def owned(seat: Seat, name: str | None) -> Character:
-    """A character that the caller may act for."""
-    character = find(seat, name)
-    if not seat.is_gm and character.owner_id != seat.user_id:
-        raise RefusedError("{} is not your character. Leave out `character` to act for your own.", character.name)
-    return character
+    def get(self, character_id: str | None) -> Character:
+        for character in self.namesakes(character_id or ""):
+            if character.id == character_id:
+                return character
+        raise RefusedError("That character is no longer in the campaign. `/character list` shows those who are.")
 
+    def find(self, name: str | None) -> Character:
+        """By id, name, label or a mention of their player. Without any, the caller's active character."""
+        if name is None:
+            return self._active()
+        found = self.namesakes(key := fold(name))
+        if not found and (match := SUFFIX.fullmatch(key)):
+            found = [it for it in self.namesakes(match[1]) if it.npc == (match[2] == "npc")]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            labels = {
+                it.id: f"{it.name} ({'NPC' if it.npc else 'player'})" for it in sorted(found, key=lambda it: it.npc)
+            }
+            raise UnknownCharacterError(tidy(name), labels, shared=True)
+        if ID.fullmatch(key):
+            return self.get(key)
+        if (mention := MENTION.fullmatch(key)) and int(mention[1]) < 2**63:
+            if character := self.active_of(int(mention[1])):
+                return character
+            raise UnknownCharacterError(
+                tidy(name), {it.id: it.name for it in self.characters_of(int(mention[1]))[:NEAR_LIMIT]}
+            )
+        return self.get(self._as_typed(name).id)
 
-def in_play(seat: Seat, name: str | None) -> Character:
-    character = owned(seat, name)
-    if character.retired:
-        raise RefusedError("{} is retired. A GM can type `/character retire` with `back: True`.", character.name)
-    return character
+    def knows(self, name: str) -> bool:
+        try:
+            self.find(name)
+        except UnknownCharacterError as unknown:
+            return unknown.shared
+        return True
 
-
-def party(seat: Seat, name: str | None = None, *, entered: int | None = None) -> list[Character]:
-    """One character, or without a name every player's character in play."""
-    if name is not None:
-        return [in_play(seat, name)]
-    if entered is not None:
-        raise RefusedError("A `roll` is one character's die. Name the `character` too.")
-    playing = select(Character).where(visible(seat), ~Character.npc, ~Character.retired)
-    characters = list(seat.session.scalars(playing.order_by(Character.key).limit(PARTY_LIMIT + 1)))
-    if not characters:
-        raise RefusedError("The party is empty. Players join it with `/character create`.")
-    if len(characters) > PARTY_LIMIT:
-        raise RefusedError(f"A party rolls together up to {PARTY_LIMIT} characters. Name one `character`.")
-    return characters
-
-
-def characters_of(seat: Seat, user_id: int) -> list[Character]:
-    query = select(Character).where(Character.owner_id == user_id, Character.campaign_id == seat.campaign.id)
-    return sorted(seat.session.scalars(query), key=lambda character: character.key)
-
-
-def active_of(seat: Seat, user_id: int) -> Character | None:
-    playing = [character for character in characters_of(seat, user_id) if not character.retired]
-    return playing[0] if len(playing) == 1 else next((it for it in playing if it.active), None)
-
-
-def _active(seat: Seat) -> Character:
-    if character := active_of(seat, seat.user_id):
+    def owned(self, name: str | None) -> Character:
+        """A character that the caller may act for."""
+        character = self.find(name)
+        if not self._caller.is_gm and character.owner_id != self._caller.user_id:
+            raise RefusedError("{} is not your character. Leave out `character` to act for your own.", character.name)
         return character
-    if seat.is_gm:
-        raise RefusedError("Name the `character`.")
-    raise RefusedError("You have no active character. Type `/character create`, or choose one with `/character use`.")
+
+    def in_play(self, name: str | None) -> Character:
+        character = self.owned(name)
+        if character.retired:
+            who = "Type" if self._caller.is_gm else "Ask a GM to type"
+            raise RefusedError(f"{{}} is retired. {who} `/character retire` with `back: True`.", character.name)
+        return character
+
+    def party(self, name: str | None = None, *, entered: int | None = None) -> list[Character]:
+        """One character, or without a name every player's character in play."""
+        if name is not None:
+            return [self.in_play(name)]
+        if entered is not None:
+            raise RefusedError("A `roll` is one character's die. Name the `character` too.")
+        playing = select(Character).where(self.visible(), ~Character.npc, ~Character.retired)
+        ids = playing.with_only_columns(Character.id, Character.owner_id).order_by(~Character.active, Character.key)
+        rows = self._session.execute(ids).all()
+        if len(rows) > PARTY_LIMIT:  # One player may have a crowd from a file, which must not stop everyone's roll.
+            numbers: dict[int | None, Iterator[int]] = defaultdict(count)
+            rows = [row for row in rows if next(numbers[row.owner_id]) < IN_PLAY_LIMIT]
+        if not rows:
+            raise RefusedError("The party is empty. Players join it with `/character create`.")
+        if len(rows) > PARTY_LIMIT:
+            raise RefusedError(f"A party rolls together up to {PARTY_LIMIT} characters. Name one `character`.")
+        return self.among([row.id for row in rows])
+
+    def among(self, ids: list[str]) -> list[Character]:
+        found = self._session.scalars(select(Character).where(self.visible(), Character.id.in_(ids)))
+        return sorted(found, key=lambda character: character.key)
+
+    def characters_of(self, user_id: int | None) -> list[Character]:
+        query = select(Character).where(Character.owner_id == user_id, Character.campaign_id == self._campaign_id)
+        return sorted(self._session.scalars(query), key=lambda character: character.key) if user_id else []
+
+    def active_of(self, user_id: int | None) -> Character | None:
+        playing = [character for character in self.characters_of(user_id) if not character.retired]
+        return playing[0] if len(playing) == 1 else next((it for it in playing if it.active), None)
+
+    def _active(self) -> Character:
+        if character := self.active_of(self._caller.user_id):
+            return character
+        if self._caller.is_gm:
+            raise RefusedError("Name the `character`.")
+        raise RefusedError(
+            "You have no active character. Type `/character create`, or choose one with `/character use`."
+        )
+
+    def _as_typed(self, name: str) -> Listed:
+        """The one name that this is but for its accents, or else the one that has these words in it."""
+        typed, listed = loose(name), self.listed
+        fits = [it for it in listed if typed in (it.loose, f"{it.loose} (npc)" if it.npc else f"{it.loose} (retired)")]
+        if not fits and name.endswith("…"):
+            fits = [it for it in listed if typed[:20] in it.loose and is_label(name, _label(it))]
+        fits = fits or [it for it in listed if f" {typed} " in f" {it.loose} "]
+        if typed and len(fits) == 1:
+            return fits[0]
+        names = [it.loose[:40] for it in listed]
+        near = process.extract(typed[:40], names, scorer=fuzz.WRatio, limit=NEAR_LIMIT, score_cutoff=65)
+        offered = fits[:NEAR_LIMIT] or [listed[index] for _name, _score, index in near]
+        raise UnknownCharacterError(tidy(name), {it.id: _label(it) for it in offered}, shared=bool(fits))
+
+
+def _label(listed: Listed) -> str:
+    return label(listed.name, npc=listed.npc, retired=listed.retired)

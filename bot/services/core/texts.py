@@ -2,18 +2,31 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
-
-from rapidfuzz import fuzz, process
 
 from bot.services.core.errors import RefusedError
 
 NAME_LIMIT = 64
 NOTE_LIMIT = 500
+EMOJI = re.compile(r"<a?(:[A-Za-z0-9_]{2,32}:)[0-9]{15,20}>")
+"""A server's own emoji, as Discord sends it."""
 
 # Controls and lone surrogates, which a database refuses, and marks that hide or reorder text.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x9f\xad\u200b\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufeff]")
 _TYPOGRAPHY = str.maketrans("’‘“”–—", "''\"\"--")
+_APOSTROPHES = re.compile("[’‘`\xb4\u02bb\u02bc\u2032]")
+# Accents, Arabic and Hebrew vowel points, and what takes no room: joiners, fillers, variation selectors and tags.
+_OPTIONAL = re.compile(
+    "[\u0300-\u036f\u0591-\u05bd\u061c\u064b-\u0652\u115f\u1160\u17b4\u17b5\u180b-\u180e\u200c-\u200f\u206a-\u206f"
+    "\ufe00-\ufe0f\U000e0000-\U000e01ef]"
+)
+_BLANK_BRAILLE = "\u2800"
+_STROKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "æ": "ae", "œ": "oe"})
+_LOOKALIKES = str.maketrans(
+    "АВЕКМНОРСТУХЅЈаеорсухѕіјΑΒΕΖΗΚΜΝΟΡΤΥΧοναIІΙ",  # noqa: RUF001
+    "ABEKMHOPCTYXSJaeopcyxsijABEZHKMNOPTYXovalll",
+)
+_COMPARED = 120
+"""Characters that a loose comparison reads. Normalising can make a name eighteen times as long."""
 
 
 def tidy(text: str) -> str:
@@ -30,9 +43,53 @@ def simple(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", fold(text)))
 
 
+def loose(text: str) -> str:
+    """The form in which a name is equal to what people type for it, with the keys that they have."""
+    bare = _bare(text).casefold()
+    return bare if bare.isascii() else bare.translate(_STROKES).translate(_TYPOGRAPHY)
+
+
+def outline(text: str) -> str:
+    """The form in which names that look the same are equal, whatever alphabets they are in."""
+    return _bare(text).translate(_LOOKALIKES)
+
+
+def _bare(text: str) -> str:
+    text = _APOSTROPHES.sub("'", spelled_out(text)[:_COMPARED])
+    return tidy(_OPTIONAL.sub("", unicodedata.normalize("NFKD", text)[:_COMPARED]).replace(_BLANK_BRAILLE, " "))
+
+
+def spelled_out(text: str) -> str:
+    """With each server emoji as `:name:`, for places that cannot show one."""
+    return EMOJI.sub(r"\1", text) if "<" in text else text
+
+
+def is_label(text: str, label: str) -> bool:
+    """Is this what a suggestion showed? Discord's limit may have cut it short."""
+    shown = fold(spelled_out(label))
+    return fold(text) == shown or (len(text) > 40 and text.endswith("…") and shown.startswith(fold(text[:-1])))
+
+
+def shortened(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[: limit - 1].rstrip()}…"
+
+
+def spoken(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "none" if value is None else f"{value:g}" if isinstance(value, float) else str(value)
+
+
 def as_name(text: str) -> str:
     if not 1 <= len(name := tidy(text)) <= NAME_LIMIT:
         raise RefusedError(f"A name needs 1 to {NAME_LIMIT} characters, and that one has {len(name)}.")
+    return name
+
+
+def as_visible_name(text: str) -> str:
+    name = as_name(text)
+    if all(unicodedata.category(character)[0] in "CMZ" for character in _bare(name)):
+        raise RefusedError("That name would show as blank. Use a letter, a digit or a symbol.")
     return name
 
 
@@ -42,6 +99,7 @@ def as_note(text: str | None) -> str | None:
     return note or None
 
 
-def nearest(text: str, names: Iterable[str]) -> list[str]:
-    found = process.extract(text, list(names), scorer=fuzz.WRatio, processor=fold, limit=5, score_cutoff=65)
-    return [name for name, _score, _index in found]
+def as_message(text: str) -> str:
+    if not (message := as_note(text)):
+        raise RefusedError("That text is empty, so nothing was sent.")
+    return message

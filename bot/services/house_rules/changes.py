@@ -8,12 +8,13 @@ from bot.services.core.entries import Report
 from bot.services.core.errors import RefusedError
 from bot.services.core.events import Change, Notice, Tagged
 from bot.services.core.files import Download
-from bot.services.core.jobs import command, query
-from bot.services.core.seat import Seat
-from bot.services.core.texts import fold
+from bot.services.core.jobs import Mode, use_case
+from bot.services.core.seat import Seat, as_gm
+from bot.services.core.texts import fold, tidy
 from bot.services.house_rules import rules_file
 from bot.services.powers import acts
 from rules.acts import DEFAULT_ACTS, HouseRules
+from rules.tables import ROWS
 
 OWN_ACT_LIMIT = 200
 
@@ -21,64 +22,83 @@ OWN_ACT_LIMIT = 200
 class RulesOffer(Tagged, frozen=True, tag="rulesoffer"):
     chances: dict[str, int | None]
     """None puts a cell back to its default, and removes an act of the GM's own."""
+    utf8: bool = True
 
 
 @dataclass(frozen=True)
 class Tables:
     rules: HouseRules
+    pace: float
+    row: str | None
+    """One row to explain, in place of them all."""
 
 
 @dataclass(frozen=True)
 class Proposal:
     changes: tuple[Change, ...]
     offer_id: str
+    utf8: bool = True
+    """False if the file's accented names may have been misread."""
 
 
-@query(gm=True)
-def show(seat: Seat) -> Tables:
-    return Tables(seat.campaign.house_rules)
+@use_case(as_gm)
+def show(seat: Seat, row_number: int | None = None) -> Tables:
+    row = None if row_number is None else list(ROWS)[row_number % len(ROWS)]
+    return Tables(seat.campaign.house_rules, seat.campaign.options.pace, row)
 
 
-@command(gm=True)
-def set_chance(seat: Seat, text: str, chance: str, *, new: bool) -> Report:
-    table = seat.campaign.house_rules.acts()
-    if new:
-        key = known.key if (known := acts.named(table, text)) else acts.as_own_act(text)
-    else:
-        try:
-            key = acts.resolve(table, text).key
-        except acts.UnclearActError as unclear:
-            raise RefusedError(f"{unclear} To add an act of your own, add `new: True`.", *unclear.quoted) from None
-    return _apply(seat, {key: acts.read_chance(chance)})
+@use_case(as_gm)
+def acts_like(seat: Seat, text: str) -> dict[str, str]:
+    return {act.key: acts.suggestion(act) for act in acts.search(seat.campaign.house_rules.acts(), text)}
 
 
-@command(gm=True)
+@use_case(as_gm, Mode.WRITES)
+def set_chance(seat: Seat, text: str, chance: str, *, new: bool) -> Report | Proposal:
+    if not new:
+        return _change_one(seat, text, acts.read_chance(chance), " To add an act of your own, add `new: True`.")
+    known = acts.named(seat.campaign.house_rules.acts(), text)
+    return _apply(seat, {known.key if known else acts.as_own_act(text): acts.read_chance(chance)})
+
+
+@use_case(as_gm, Mode.WRITES)
 def reset(seat: Seat, text: str | None) -> Report | Proposal:
     rules = seat.campaign.house_rules
     if text is not None:
-        return _apply(seat, {acts.resolve(rules.acts(), text).key: None})
+        return _change_one(seat, text, None, "")
     return _propose(seat, dict.fromkeys([*rules.cells, *rules.own_acts]))
 
 
-@query(gm=True)
+@use_case(as_gm)
 def export(seat: Seat) -> Download:
     return Download("house-rules.csv", rules_file.write(seat.campaign.house_rules), "rules")
 
 
-@command(gm=True)
-def propose(seat: Seat, chances: dict[str, int]) -> Proposal:
-    """`chances` is what `rules_file.read` found."""
-    return _propose(seat, _by_present_keys(seat, chances))
+@use_case(as_gm, Mode.WRITES)
+def propose(seat: Seat, sheet: rules_file.Sheet) -> Proposal:
+    return _propose(seat, _by_present_keys(seat, sheet.chances), utf8=sheet.utf8)
 
 
-@query(gm=True)
+@use_case(as_gm)
 def show_proposal(seat: Seat, offer_id: str) -> Proposal:
-    return Proposal(_after(seat, offers.terms(seat, offer_id, RulesOffer).chances)[1], offer_id)
+    offer = offers.terms(seat, offer_id, RulesOffer)
+    return Proposal(_after(seat, offer.chances)[1], offer_id, offer.utf8)
 
 
-@command(gm=True, once="rules")
+@use_case(as_gm, Mode.WRITES)
 def apply(seat: Seat, offer_id: str) -> Report:
+    seat.once(f"rules:{offer_id}")
     return _apply(seat, offers.terms(seat, offer_id, RulesOffer).chances)
+
+
+def _change_one(seat: Seat, text: str, chance: int | None, advice: str) -> Report | Proposal:
+    table = seat.campaign.house_rules.acts()
+    if not (act := acts.certain(table, text)):
+        if near := [acts.suggestion(it) for it in acts.search(table, text)[:5]]:
+            raise RefusedError(f"{{}} is not exactly one act. Did you mean {{}}?{advice}", tidy(text), near)
+        raise RefusedError(f"No act is like {{}}. `/rules show` lists them.{advice}", tidy(text))
+    if act.key in DEFAULT_ACTS or acts.named(table, text):
+        return _apply(seat, {act.key: chance})
+    return _propose(seat, {act.key: chance})  # Part of an own act's name may have been meant as a new one.
 
 
 def _by_present_keys(seat: Seat, chances: Mapping[str, int | None]) -> dict[str, int | None]:
@@ -87,17 +107,17 @@ def _by_present_keys(seat: Seat, chances: Mapping[str, int | None]) -> dict[str,
     return {spellings.get(fold(key), key): chance for key, chance in chances.items()}
 
 
-def _propose(seat: Seat, chances: dict[str, int | None]) -> Proposal:
+def _propose(seat: Seat, chances: dict[str, int | None], *, utf8: bool = True) -> Proposal:
     _rules, changes = _after(seat, chances)
     # Only the differences, so that Apply does not put back a cell that was set in the meantime.
     now = seat.campaign.house_rules.acts()
     different = {key: chance for key, chance in chances.items() if key not in now or now[key].chance != chance}
-    return Proposal(changes, offers.make(seat, RulesOffer(different)))
+    return Proposal(changes, offers.make(seat, RulesOffer(different, utf8)), utf8)
 
 
 def _apply(seat: Seat, chances: dict[str, int | None]) -> Report:
     seat.campaign.house_rules, changes = _after(seat, chances)
-    seat.journal(Notice("rules", changes))
+    seat.journal.add(Notice("rules", changes))
     return seat.report()
 
 

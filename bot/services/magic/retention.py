@@ -3,16 +3,19 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from sqlalchemy import select
+from sqlalchemy import Text, select, type_coerce
 
 from bot.db.models import Character
-from bot.services.core import roster
 from bot.services.core.entries import TABLE, Report
 from bot.services.core.errors import RefusedError
 from bot.services.core.events import Rested, Retained
-from bot.services.core.jobs import command, query
+from bot.services.core.jobs import Mode, use_case
+from bot.services.core.roster import PARTY_LIMIT
 from bot.services.core.seat import Seat
-from bot.services.core.texts import as_name, fold
+from bot.services.core.texts import as_name, fold, is_label
+from bot.services.magic import spell_names
+from bot.services.magic.access import gm_with_power, player_with_power
+from bot.services.magic.spell_names import spell_label
 from rules.retention import Caster, Spells
 
 
@@ -24,17 +27,15 @@ class Remaining:
     prospects: dict[int, Fraction]
 
 
-def spell_label(spell: str, level: int) -> str:
-    return f"{spell} (level {level})"
-
-
-@command(gm=False, public=True)
+@use_case(player_with_power, Mode.WRITES | Mode.PUBLIC)
 def attempt(seat: Seat, name: str | None, spell: str | None, level: int | None, entered: int | None) -> Report:
-    character, entered = roster.in_play(seat, name), seat.entered(entered)
+    character, entered = seat.roster.in_play(name), seat.entered(entered)
     caster = _caster(character)
     if spell is not None:
-        spell, remembered = _recall(character.spells, spell)
-        level = level or remembered
+        spell, known_level = _recall(seat, character.spells, spell)
+        level = level or known_level
+    if level == 0:
+        raise RefusedError("{} is a cantrip, which stays in the mind. Add a `level` if yours is not.", spell or "")
     if level is None:
         raise RefusedError("Add the spell's `level`. If you name the `spell` too, its level is remembered.")
     made = caster.attempt(spell, level, seat.campaign.options.power_die, seat.dice, entered)
@@ -42,43 +43,62 @@ def attempt(seat: Seat, name: str | None, spell: str | None, level: int | None, 
     return seat.report()
 
 
-@query(gm=False)
+@use_case(player_with_power)
 def remaining(seat: Seat, name: str | None) -> Remaining:
-    character = roster.owned(seat, name)
+    character = seat.roster.owned(name)
     caster = _caster(character)
     return Remaining(character.id, character.name, caster, caster.prospects(seat.campaign.options.power_die))
 
 
-@command(gm=False, public=True)
+@use_case(player_with_power, Mode.WRITES | Mode.PUBLIC)
 def new_day(seat: Seat, name: str | None) -> Report:
     if not seat.campaign.options.players_end_day:
         seat.require_gm("end the day")
     if name is None and seat.is_gm:
-        seat.journal(Rested(), reader=TABLE)
-        everyone = seat.session.scalars(select(Character).where(roster.visible(seat)).order_by(Character.key))
-        resting = [character for character in everyone if character.spells.today]
+        seat.journal.add(Rested(), reader=TABLE)
+        _rest_everyone(seat)
     else:
-        resting = [roster.in_play(seat, name)]
-    for character in resting:
+        character = seat.roster.in_play(name)
         _change(seat, character, character.spells.next_day(), Rested())
     return seat.report()
+
+
+@use_case(player_with_power)
+def spells_like(seat: Seat, name: str | None, text: str) -> dict[str, str]:
+    """The caster's own spells, latest first, and then the list's."""
+    known = seat.roster.owned(name).spells.known if name or seat.roster.active_of(seat.user_id) else {}
+    own = {spell: known[spell] for spell in reversed(list(known)) if fold(text) in fold(spell)}
+    listed = spell_names.beginning(seat.campaign.options.spell_list, text) if text.strip() else []
+    remembered = set(map(fold, own))
+    levels = own | {it.name: it.level for it in listed if it.level and fold(it.name) not in remembered}
+    return {spell: spell_label(spell, level) for spell, level in levels.items()}
+
+
+def _rest_everyone(seat: Seat) -> None:
+    tired = select(Character).where(seat.roster.visible(), type_coerce(Character.spells, Text).not_like('{"today":[]%'))
+    resting = seat.session.scalars(tired.order_by(Character.key).limit(PARTY_LIMIT)).all()
+    for character in resting:
+        _change(seat, character, character.spells.next_day(), Rested())
+    if len(resting) == PARTY_LIMIT:
+        seat.work.then(use_case(gm_with_power, Mode.WRITES)(_rest_everyone)())
 
 
 def _caster(character: Character) -> Caster:
     return Caster(character.power, character.caster_level, character.spells.today)
 
 
-def _recall(spells: Spells, text: str) -> tuple[str, int | None]:
-    typed = fold(text)
+def _recall(seat: Seat, spells: Spells, text: str) -> tuple[str, int | None]:
+    """The spell's name, with the level that this caster used last, or else the list's."""
+    listed = spell_names.find(seat.campaign.options.spell_list, text)
     for spell, level in spells.known.items():
-        if typed in (fold(spell), fold(spell_label(spell, level))):
+        if fold(spell) in (fold(text), listed and fold(listed.name)) or is_label(text, spell_label(spell, level)):
             return spell, level
-    return as_name(text), None
+    return (listed.name, listed.level) if listed else (as_name(text), None)
 
 
 def _change(seat: Seat, character: Character, spells: Spells, event: Retained | Rested) -> None:
     # Of the remembered spells, only the one cast is kept for undo, or every entry would be as long as the spellbook.
     old, cast = character.spells, event.attempt.spell if isinstance(event, Retained) else None
     before = Spells(old.today, {spell: level for spell, level in old.known.items() if spell == cast})
-    seat.journal(event, character, reader=TABLE, track="spells", before=before)
+    seat.journal.add(event, character, reader=TABLE, track="spells", before=before)
     character.spells = spells

@@ -3,41 +3,69 @@
 from collections.abc import Sequence
 
 from bot.db.models import Character
-from bot.services.core import roster
 from bot.services.core.entries import TABLE, Report
 from bot.services.core.errors import RefusedError
-from bot.services.core.events import Exposed, Saved
-from bot.services.core.jobs import command
+from bot.services.core.events import Exposed, Saved, Sensed
+from bot.services.core.ids import new_id
+from bot.services.core.jobs import Mode, use_case
 from bot.services.core.seat import Seat
+from bot.services.magic import calls
+from bot.services.magic.access import gm_with_power, player_with_power
 from rules.overwhelming import exemption, expose, require_overwhelming
 from rules.saves import roll_save
 
+_NO_NUMBER = "{} has no save number. Add a `target`, or type `/character edit save`."
 
-@command(gm=False, public=True)
+
+@use_case(player_with_power, Mode.WRITES | Mode.PUBLIC)
 def save(seat: Seat, name: str | None, target: int | None, bonus: int, entered: int | None) -> Report:
-    character, entered = roster.in_play(seat, name), seat.entered(entered)
-    [number] = _targets([character], target)
+    character, entered = seat.roster.in_play(name), seat.entered(entered)
+    if not (number := target or character.save):
+        raise RefusedError(_NO_NUMBER, character.name)
     result = roll_save(character.power, number, seat.campaign.options.save_bands, seat.dice, bonus, entered)
-    seat.journal(Saved(result), character, reader=TABLE)
+    seat.journal.add(Saved(result), character, reader=TABLE)
     return seat.report()
 
 
-@command(gm=True)
+@use_case(gm_with_power, Mode.WRITES)
 def exposure(seat: Seat, name: str | None, level: int, target: int | None, entered: int | None) -> Report:
     require_overwhelming(level)
-    options, characters = seat.campaign.options, roster.party(seat, name, entered=entered)
+    return _expose(seat, seat.roster.party(name, entered=entered), level, target, entered)
+
+
+@use_case(gm_with_power, Mode.WRITES)
+def exposure_after(seat: Seat, entry_id: str) -> Report:
+    """The button on a sensing of great magic: the same characters meet it, once each."""
+    sensed = [(it, it.event.magic.level) for it in calls.results_of(seat, entry_id) if isinstance(it.event, Sensed)]
+    keys = {it.character_id: f"x{it.topic}"[:16] for it, _ in sensed}
+    done = seat.journal.about(*keys.values())
+    met = {entry.character_id for entry in done}
+    waiting = [it for it in seat.roster.among([key for key in keys if key and key not in met]) if not it.retired]
+    if not waiting and done:
+        return Report(seat.ref, tuple(it for it in done if isinstance(it.event, Exposed)), for_gm=True, repeat=True)
+    if not waiting:
+        raise RefusedError("Nobody who met that magic is still in play.")
+    return _expose(seat, waiting, sensed[0][1], None, None, keys)
+
+
+def _expose(
+    seat: Seat,
+    characters: Sequence[Character],
+    level: int,
+    target: int | None,
+    entered: int | None,
+    topics: dict[str | None, str] | None = None,
+) -> Report:
+    options = seat.campaign.options
     exempt = {it: why for it in characters if (why := exemption(it.power, options, accustomed=it.accustomed))}
     exposed = [character for character in characters if character not in exempt]
-    for character, number in zip(exposed, _targets(exposed, target), strict=True):
-        result = expose(character.power, number, options, seat.dice, entered)
-        seat.journal(Exposed(level, character.power, exposure=result), character)
-    for character, why in exempt.items():
-        seat.journal(Exposed(level, character.power, exemption=why), character)
-    seat.send_to_gms()
+    if len(characters) == len(exposed) == 1 and not (target or exposed[0].save):
+        raise RefusedError(_NO_NUMBER, exposed[0].name)
+    for character in (*exposed, *exempt):
+        number = None if character in exempt else target or character.save
+        result = expose(character.power, number, options, seat.dice, entered) if number else None
+        event = Exposed(level, character.power, result, exempt.get(character))
+        topic = (topics or {}).get(character.id) or new_id()
+        seat.journal.add(event, character, topic=topic if result or event.exemption else None)
+    seat.outbox.to_gms()
     return seat.report()
-
-
-def _targets(characters: Sequence[Character], target: int | None) -> list[int]:
-    if missing := [character.name for character in characters if not (target or character.save)]:
-        raise RefusedError("{} has no save number. Add a `target`, or type `/character edit save`.", missing[0])
-    return [target or character.save or 0 for character in characters]

@@ -1,4 +1,4 @@
-"""Finding an act from a few typed words. Suggestions forgive typos; a roll needs words that fit exactly one act."""
+"""Finding an act by the words of its label. A search forgives typos; a roll needs words that fit exactly one act."""
 
 import re
 from collections.abc import Mapping
@@ -7,7 +7,7 @@ from functools import lru_cache
 from rapidfuzz import fuzz
 
 from bot.services.core.errors import RefusedError
-from bot.services.core.texts import as_name, fold, simple, tidy
+from bot.services.core.texts import as_name, fold, is_label, simple, tidy
 from rules.acts import Act
 from rules.tables import AUTO, TABLES
 
@@ -17,15 +17,7 @@ OTHER_LABEL = "Other: name the chance yourself"
 _CHANCE_SUFFIX = re.compile(r": (\d+%|auto)$")
 _RESERVED = {OTHER, simple(OTHER_LABEL), "own acts", "total", *(simple(table.title) for table in TABLES)}
 _FILLERS = {"a", "an", "the", "of", "to"}
-
-
-class UnclearActError(RefusedError):
-    def __init__(self, text: str, candidates: list[Act]) -> None:
-        if candidates:
-            super().__init__("{} is not exactly one act. Did you mean {}?", text, list(map(suggestion, candidates)))
-        else:
-            super().__init__("No act is like {}. See `/rules show`, or type `act: other` with a `chance`.", text)
-        self.candidates = candidates
+_NO_ABBREVIATIONS = {"as", "at", "be", "go", "in", "inn", "is", "it", "no", "on", "or", "s", "so", "up", "us"}
 
 
 def percent(chance: int) -> str:
@@ -68,26 +60,24 @@ def named(acts: Mapping[str, Act], text: str) -> Act | None:
         for act in acts.values():
             if folded in _spellings(act.key, act.label):
                 return act
-    return None
+    return next((act for act in acts.values() if is_label(text, suggestion(act))), None) if text[-1:] == "…" else None
 
 
-def resolve(acts: Mapping[str, Act], text: str) -> Act:
+def certain(acts: Mapping[str, Act], text: str) -> Act | None:
+    """The act that this names, or the only one whose label has these words."""
     if act := named(acts, text):
         return act
-    fits = _fitting(acts, text) if _words(text) else []
-    if len(fits) == 1:
-        return fits[0]
+    fits = fitting(acts, text) if _words(text) else []
     # "Rare" also fits "very rare", and means the cell of that row with no word to spare.
-    if len(fits) == 2 and _words(fits[0].key) < _words(fits[1].key) and fits[1].key.endswith(":very-rare"):
-        return fits[0]
-    raise UnclearActError(tidy(text), search(acts, text)[:5])
+    spare = len(fits) == 2 and _words(fits[0].key) < _words(fits[1].key) and fits[1].key.endswith(":very-rare")
+    return fits[0] if len(fits) == 1 or spare else None
 
 
 def search(acts: Mapping[str, Act], text: str) -> list[Act]:
-    """Best first."""
+    """Best first, or none."""
     if act := named(acts, text):
         return [act]
-    if fits := _fitting(acts, text):
+    if fits := fitting(acts, text):
         return fits
     typed = sorted(_words(text))[:8]
     scores = {act.key: sum(_likeness(word, _vocabulary(act.key, act.label)) for word in typed) for act in acts.values()}
@@ -95,13 +85,19 @@ def search(acts: Mapping[str, Act], text: str) -> list[Act]:
     return sorted((act for act in acts.values() if scores[act.key] > best * 0.6), key=lambda act: -scores[act.key])
 
 
-def _fitting(acts: Mapping[str, Act], text: str) -> list[Act]:
+def resembles(act: Act, text: str) -> bool:
+    """Is this only the act's label, however badly typed?"""
+    return all(_likeness(word, _vocabulary(act.key, act.label)) for word in _words(text))
+
+
+def fitting(acts: Mapping[str, Act], text: str) -> list[Act]:
     typed = _words(text)
     return [act for act in acts.values() if all(_begins(word, _vocabulary(act.key, act.label)) for word in typed)]
 
 
 def _begins(typed: str, vocabulary: frozenset[str]) -> bool:
-    return typed in vocabulary or (not typed.isdigit() and any(word.startswith(typed) for word in vocabulary))
+    abbreviates = not typed.isdigit() and typed not in _NO_ABBREVIATIONS
+    return typed in vocabulary or (abbreviates and any(word.startswith(typed) for word in vocabulary))
 
 
 def _likeness(typed: str, vocabulary: frozenset[str]) -> float:
@@ -112,7 +108,7 @@ def _likeness(typed: str, vocabulary: frozenset[str]) -> float:
 
 def _words(text: str) -> frozenset[str]:
     plain = re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", fold(text))
-    return frozenset(re.findall(r"\d+|[^\W\d_]+", plain)) - _FILLERS
+    return frozenset(word[:30] for word in re.findall(r"\d+|[^\W\d_]+", plain)[:40]) - _FILLERS
 
 
 @lru_cache(maxsize=2048)

@@ -1,156 +1,135 @@
-"""Powers checks: the odds, and the hidden roll."""
+"""Powers checks: the questions that a deed leaves open, its odds, and the hidden roll."""
 
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from bot.db.models import Character
-from bot.services.characters import sheets
-from bot.services.core import offers, paths, roster
+from bot.services.characters import names, sheets
+from bot.services.core import offers, souls
 from bot.services.core.entries import Report
 from bot.services.core.errors import RefusedError
-from bot.services.core.events import Checked, Deed, Tagged
-from bot.services.core.jobs import command, query
-from bot.services.core.seat import Seat, new_id
-from bot.services.core.texts import as_name, as_note, fold
-from bot.services.powers import acts
-from rules.chance import Combine, Working
+from bot.services.core.events import Checked, Deed
+from bot.services.core.ids import new_id
+from bot.services.core.jobs import Mode, use_case
+from bot.services.core.seat import Seat, as_gm
+from bot.services.core.texts import fold
+from bot.services.powers import deeds, drafts
+from bot.services.powers.drafts import DeedInput, Draft
+from bot.services.powers.guessing import Guess
+from rules.acts import Act
 from rules.checks import roll_check
-from rules.corruption import Sin
+from rules.corruption import LAST_STAGE, Sin
 
 LATELY = timedelta(days=30)
 LATELY_CAP = 20
-
-
-@dataclass(frozen=True)
-class DeedInput:
-    """A deed as the GM typed it."""
-
-    acts: tuple[str | None, ...]
-    combine: Combine | None = None
-    motive: float = 1
-    sacred_innocent: float = 1
-    chance: int | None = None
-    note: str | None = None
-    message_id: int | None = None
-
-
-class CheckOffer(Tagged, frozen=True, tag="checkoffer"):
-    character: str
-    """An id, or the name of a character still to be created."""
-    deed: Deed
-    entered: int | None = None
-
-
-@dataclass(frozen=True)
-class Odds:
-    deed: Deed
-    name: str | None = None
-    offer_id: str | None = None
+ROWS_OFFERED = 3
 
 
 @dataclass(frozen=True)
 class UnknownCharacter:
-    """A check for a name that the campaign does not know."""
-
-    name: str
-    near: tuple[str, ...]
     offer_id: str
+    name: str
+    near: dict[str, str]
+    shared: bool
+    may_create: bool
+    rolls: bool
+    """Whether the answer is the last thing that the roll waits for."""
 
 
 @dataclass(frozen=True)
-class Candidates:
-    """The acts that a form's words might mean, each with its offer. A form has no autocomplete."""
+class WhichAct:
+    offer_id: str
+    slot: int
+    """Which evil of the deed. One past the last adds another."""
+    words: str | None
+    adding: bool
+    can_go_back: bool
+    rows: dict[Guess, dict[str, Act]]
+    own_acts: tuple[Act, ...]
+    shown_row: str | None
+    """The row that the GM asked to see, in place of the guesses."""
 
-    labels: dict[str, str]
+
+@dataclass(frozen=True)
+class Odds:
+    offer_id: str
+    draft: Draft
+    names: tuple[str, ...]
 
 
-@command(gm=True)
-def check(seat: Seat, name: str, account: DeedInput, entered: int | None) -> Report | UnknownCharacter:
-    deed = _deed(seat, account)
+Step = UnknownCharacter | WhichAct | Odds | Report
+
+
+@use_case(as_gm, Mode.WRITES)
+def check(seat: Seat, who: str, typed: DeedInput, entered: int | None) -> Step:
+    return advance(seat, drafts.begin(seat, who, typed, entered, roll=True))
+
+
+@use_case(as_gm, Mode.WRITES)
+def odds(seat: Seat, who: str | None, typed: DeedInput) -> Step:
+    return advance(seat, drafts.begin(seat, who, typed))
+
+
+def advance(seat: Seat, draft: Draft, offer_id: str | None = None, *, roll: bool = False) -> Step:
+    """Ask the next question. With none left, roll if the GM asked for that, and otherwise show the odds."""
+    found = drafts.suspects(seat, draft)
+    new = [name for name in draft.new if not seat.roster.namesakes(fold(name))]
+    if (roll or draft.at_once) and not found.unknown and draft.open_slot is None and (found.known or new):
+        # As NPCs: a new name in the players' list would tell them of the check.
+        created = [sheets.add(seat, name, owner_id=None) for name in new]
+        return _roll(seat, [*found.known, *created], draft.deed(), draft.entered)
+    if len(found.known) == 1 and not (found.unknown or new):
+        souls.of(seat, found.known[0]).path.require_open()
+    offer_id = offers.revise(seat, offer_id, draft) if offer_id else offers.make(seat, draft)
+    if unknown := found.unknown:
+        last = draft.at_once and sum(not seat.roster.knows(name) for name in draft.who) <= 1
+        may_create = _may_create(seat, unknown.name)
+        return UnknownCharacter(offer_id, unknown.name, unknown.near, unknown.shared, may_create, last)
+    if draft.open_slot is not None:
+        return which_act(seat, offer_id, draft, draft.open_slot)
+    return Odds(offer_id, draft, (*(it.name for it in found.known), *new))
+
+
+def which_act(seat: Seat, offer_id: str, draft: Draft, slot: int, row: str | None = None) -> WhichAct:
+    table, adding = seat.campaign.house_rules.acts(), not 0 <= slot < len(draft.evils)
+    evil = draft.evils[0 if adding else slot]
+    words = evil.words or (evil.act.label if evil.act and not adding else None)
+    guesses = deeds.guesses(seat.campaign, words) if words else []
+    if row:
+        guesses = [next((it for it in guesses if it.row == row), Guess(row, None))]
+    elif adding:
+        taken = {it.act.key.partition(":")[0] for it in draft.evils if it.act}
+        guesses = [it for it in guesses if it.row not in taken]
+    rows = {it: deeds.cells(table, it.row) for it in guesses[:ROWS_OFFERED]}
+    own = tuple(table[name] for name in sorted(seat.campaign.house_rules.own_acts, key=fold))
+    return WhichAct(offer_id, slot, words, adding, draft.open_slot is None, rows, own, row)
+
+
+def _may_create(seat: Seat, name: str) -> bool:
     try:
-        character = roster.in_play(seat, name)
-    except roster.UnknownCharacterError as unknown:
-        name = as_name(name)
-        return UnknownCharacter(name, unknown.near, offers.make(seat, CheckOffer(name, deed, entered)))
-    return _roll(seat, character, deed, entered)
+        names.new_name(seat, name, npc=True)
+    except RefusedError:
+        return False
+    return not seat.roster.namesakes(fold(name))
 
 
-@command(gm=True)
-def odds(seat: Seat, name: str | None, account: DeedInput) -> Odds:
-    deed = _deed(seat, account)
-    return Odds(deed) if name is None else _offer(seat, roster.in_play(seat, name), deed)
+def _roll(seat: Seat, characters: list[Character], deed: Deed, entered: int | None) -> Report:
+    states = souls.of_each(seat, [it.id for it in characters])
+    rolling = [it for it in characters if states[it.id].path.stage < LAST_STAGE] or characters
+    for character in rolling:
+        _roll_for(seat, character, states[character.id], deed, entered)
+    seat.outbox.to_gms()
+    return replace(seat.report(), at_the_end=tuple(it.name for it in characters if it not in rolling))
 
 
-@query(gm=True)
-def suspect(seat: Seat, author_id: int) -> str | None:
-    """Whom a message is probably about: its author's active character."""
-    character = roster.active_of(seat, author_id)
-    return character.name if character else None
-
-
-@command(gm=True)
-def odds_from_form(seat: Seat, name: str, account: DeedInput, chance: str) -> Odds | Candidates:
-    character = roster.in_play(seat, name)
-    account = replace(account, chance=acts.read_chance(chance) if chance.strip() else None)
-    try:
-        return _offer(seat, character, _deed(seat, account))
-    except acts.UnclearActError as unclear:
-        if not unclear.candidates:
-            raise
-        deeds = {acts.suggestion(act): _deed(seat, replace(account, acts=(act.key,))) for act in unclear.candidates}
-        return Candidates({offers.make(seat, CheckOffer(character.id, deed)): label for label, deed in deeds.items()})
-
-
-@query(gm=True)
-def show_offer(seat: Seat, offer_id: str) -> Odds:
-    offer = offers.terms(seat, offer_id, CheckOffer)
-    return Odds(offer.deed, roster.in_play(seat, offer.character).name, offer_id)
-
-
-@command(gm=True, once="roll")
-def roll_offer(seat: Seat, offer_id: str) -> Report:
-    offer = offers.terms(seat, offer_id, CheckOffer)
-    return _roll(seat, roster.in_play(seat, offer.character), offer.deed, offer.entered)
-
-
-@command(gm=True, once="roll")
-def create_and_roll(seat: Seat, offer_id: str) -> Report:
-    offer = offers.terms(seat, offer_id, CheckOffer)
-    if roster.namesakes(seat, fold(offer.character)):
-        character = roster.in_play(seat, offer.character)
-    else:
-        # As an NPC: a new name in the players' list would tell them of the check.
-        character = sheets.add(seat, offer.character, owner_id=None)
-    return _roll(seat, character, offer.deed, offer.entered)
-
-
-def _deed(seat: Seat, account: DeedInput) -> Deed:
-    table = seat.campaign.house_rules.acts()
-    typed = [text for text in account.acts if text is not None]
-    listed = tuple(acts.resolve(table, text) for text in typed if not acts.is_other(text))
-    if len(listed) < len(typed) and account.chance is None:
-        raise RefusedError("A deed that no table lists needs a `chance`, from 0 to 100.")
-    combine = account.combine or seat.campaign.options.combine
-    working = Working(listed, combine, account.motive, account.sacred_innocent, account.chance)
-    return Deed(working, as_note(account.note), str(account.message_id) if account.message_id else None)
-
-
-def _offer(seat: Seat, character: Character, deed: Deed) -> Odds:
-    paths.soul_of(seat, character).path.require_open()
-    return Odds(deed, character.name, offers.make(seat, CheckOffer(character.id, deed)))
-
-
-def _roll(seat: Seat, character: Character, deed: Deed, entered: int | None) -> Report:
-    soul = paths.soul_of(seat, character)
+def _roll_for(seat: Seat, character: Character, soul: souls.Soul, deed: Deed, entered: int | None) -> None:
     path, working = soul.path, deed.working
     path.require_open()
     result = roll_check(working.chance, seat.dice, entered)
-    if result.failed:
-        what = " + ".join(act.label for act in working.acts) or "An unlisted deed"
+    if sin_id := new_id() if result.failed else None:
         theme = working.gravest.theme if working.gravest else None
-        path = path.fall(Sin(new_id(), what, result.chance, theme, deed.note), seat.dice)
+        path = path.fall(Sin(sin_id, deed.name, result.chance, theme, deed.note), seat.dice)
     recent = (*(at for at in soul.checked_at if seat.now - at < LATELY), seat.now)
     soul = replace(soul, checked_at=recent[-LATELY_CAP:])
-    seat.send_to_gms()
-    event = Checked(deed, result, path.stage, len(soul.checked_at), path.gifts[-1] if result.failed else None)
-    return paths.change(seat, character, soul, path, event)
+    event = Checked(deed, result, path.stage, len(soul.checked_at), path.gifts[-1] if sin_id else None)
+    souls.change(seat, character, soul, path, event, sin_id)

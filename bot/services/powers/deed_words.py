@@ -8,7 +8,7 @@ from functools import cache
 from importlib.resources import files
 from threading import Lock
 
-from bot.services.texts import fold
+from bot.services.core.texts import fold
 from rules.spells import SpellList, spells
 from rules.tables import TABLES
 

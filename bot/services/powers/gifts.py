@@ -1,53 +1,75 @@
-"""Choosing a stage's boon and curse."""
+"""Choosing a stage's boon and curse, and how the path ends."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from bot.services.core import paths, roster
+from bot.services.core import souls
+from bot.services.core.entries import Report
 from bot.services.core.errors import RefusedError
-from bot.services.core.events import Gifted
-from bot.services.core.jobs import command, query
-from bot.services.core.seat import Seat, new_id
+from bot.services.core.events import Fated, Gifted
+from bot.services.core.ids import new_id
+from bot.services.core.jobs import Mode, use_case
+from bot.services.core.seat import Seat, as_gm
 from bot.services.core.texts import as_note
 from rules import gifts
+from rules.corruption import LAST_STAGE, Fate
 from rules.gifts import Gift
+
+FATE_TOPIC = "fate"
+
+
+def gift_topic(stage: int) -> str:
+    return f"gift:{stage}"
 
 
 @dataclass(frozen=True)
 class GiftChoice:
     character_id: str
     name: str
+    npc: bool
     stage: int
     gift: Gift
-    changed: bool = False
+    entry_id: str | None = None
+    """The change that has just made it so."""
     ticket: str = field(default_factory=new_id)
     """Makes a double press of Draw again draw once."""
 
 
-@query(gm=True)
-def show(seat: Seat, name: str, stage: int | str | None) -> GiftChoice:
-    character = roster.find(seat, name)
-    path = paths.soul_of(seat, character).path
-    stage = int(stage or path.stage)
-    return GiftChoice(character.id, character.name, stage, path.gift_at(stage))
+@use_case(as_gm)
+def show(seat: Seat, name: str, stage: int | None) -> GiftChoice:
+    character = seat.roster.find(name)
+    path = souls.of(seat, character).path
+    stage = stage or path.stage
+    return GiftChoice(character.id, character.name, character.npc, stage, path.gift_at(stage))
 
 
-@command(gm=True, once="draw")
-def draw_again(seat: Seat, _ticket: str, name: str, stage: str) -> GiftChoice:
-    return _replace(seat, name, int(stage), lambda old: gifts.draw_again(int(stage), old, seat.dice))
+@use_case(as_gm, Mode.WRITES)
+def draw_again(seat: Seat, ticket: str, character_id: str, stage: int) -> GiftChoice:
+    seat.once(f"draw:{ticket}")
+    return _replace(seat, character_id, stage, lambda old: gifts.draw_again(stage, old, seat.dice))
 
 
-@command(gm=True)
-def write(seat: Seat, name: str, stage: int, boon: str, curse: str) -> GiftChoice:
-    gift = Gift(as_note(boon) or "", as_note(curse) or "")
-    if not gift.boon or not gift.curse:
-        raise RefusedError("A gift has both a boon and a curse. Press **Write my own** again.")
-    return _replace(seat, name, stage, lambda _old: gift)
+@use_case(as_gm, Mode.WRITES)
+def write(seat: Seat, character_id: str, stage: int, *, boon: str, curse: str) -> GiftChoice:
+    """A half that was left blank stays as it is."""
+    return _replace(seat, character_id, stage, lambda old: Gift(as_note(boon) or old.boon, as_note(curse) or old.curse))
 
 
-def _replace(seat: Seat, name: str, stage: int, choose: Callable[[Gift], Gift]) -> GiftChoice:
-    character = roster.find(seat, name)
-    soul = paths.soul_of(seat, character)
+@use_case(as_gm, Mode.WRITES)
+def choose_fate(seat: Seat, character_id: str, fate: Fate) -> Report:
+    character = seat.roster.get(character_id)
+    soul = souls.of(seat, character)
+    if soul.path.stage < LAST_STAGE:
+        raise RefusedError("{} is no longer at the end of the path. `/powers status` shows where.", character.name)
+    if soul.path.fate is fate:
+        raise RefusedError("That is the fate of {} already.", character.name)
+    souls.change(seat, character, soul, replace(soul.path, fate=fate), Fated(fate), FATE_TOPIC)
+    return seat.report()
+
+
+def _replace(seat: Seat, character_id: str, stage: int, choose: Callable[[Gift], Gift]) -> GiftChoice:
+    character = seat.roster.get(character_id)
+    soul = souls.of(seat, character)
     gift = choose(soul.path.gift_at(stage))
-    paths.change(seat, character, soul, soul.path.with_gift(stage, gift), Gifted(stage, gift))
-    return GiftChoice(character.id, character.name, stage, gift, changed=True)
+    souls.change(seat, character, soul, soul.path.with_gift(stage, gift), Gifted(stage, gift), gift_topic(stage))
+    return GiftChoice(character.id, character.name, character.npc, stage, gift, seat.journal.added[-1].id)

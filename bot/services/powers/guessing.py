@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from bot.services.core.texts import NOTE_LIMIT
 from bot.services.powers.deed_words import END, START, Lexicon, Phrase, Sense, lexicon, split
-from bot.services.texts import NOTE_LIMIT
 from rules.spells import SpellList
 from rules.tables import TABLES
 

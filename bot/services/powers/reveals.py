@@ -1,54 +1,131 @@
-"""Telling a player, or the table, where a character stands."""
+"""Telling a player, or the table, where a character stands, or only giving them a sign."""
 
 from dataclasses import dataclass
+from typing import Literal
 
-from sqlalchemy import select
-
-from bot.db.models import Character, EntryRow
-from bot.services.core import paths, roster
-from bot.services.core.entries import TABLE, Report
+from bot.db.models import Character
+from bot.services.core import souls
+from bot.services.core.entries import TABLE, Entry, Report
 from bot.services.core.errors import RefusedError
-from bot.services.core.events import Revealed
-from bot.services.core.jobs import command
-from bot.services.core.seat import Seat
+from bot.services.core.events import Edited, Omen, Revealed, Undone
+from bot.services.core.ids import digest
+from bot.services.core.jobs import Mode, use_case
+from bot.services.core.seat import Seat, as_gm
+from bot.services.core.texts import as_message
 from rules.corruption import Glimpse
+
+Audience = Literal["player", "table"]
+LOOK_BACK = 50
+"""A card with more entries after it than this is old enough to ask about."""
 
 
 @dataclass(frozen=True)
-class ChangedSince:
-    """A Reveal button that would tell more, or less, than its card shows."""
+class Proposed:
+    """What a Reveal button would send, and to whom."""
 
+    character_id: str
     name: str
+    to: Audience
+    owner_id: int | None
     glimpse: Glimpse
-    entry_id: str
+    known: bool
+    """They have been told just this, so there is nothing to send."""
+    changed: bool = False
+    """It is not what the pressed card showed."""
+
+    @property
+    def digest(self) -> str:
+        return digest((self.to, self.owner_id, self.glimpse))
 
 
-@command(gm=True)
-def reveal(seat: Seat, name: str, *, to_table: bool, tallies: bool) -> Report:
-    return _reveal(seat, roster.find(seat, name), to_table=to_table, tallies=tallies)
+@dataclass(frozen=True)
+class OmenToWrite:
+    character_id: str
+    curse: str
 
 
-@command(gm=True, once="reveal")
-def reveal_after(seat: Seat, entry_id: str) -> Report | ChangedSince:
-    entry = seat.entry(entry_id)
-    character = roster.find(seat, entry.character_id)
-    later = select(EntryRow.id).filter_by(character_id=character.id, track="corruption").where(EntryRow.seq > entry.seq)
-    changes = later if entry.undone else later.where(EntryRow.before.is_not(None))
-    if change_id := seat.session.scalar(changes.order_by(EntryRow.seq.desc()).limit(1)):
-        return ChangedSince(character.name, paths.soul_of(seat, character).path.glimpse(tallies=False), change_id)
-    return _reveal(seat, character, to_table=False, tallies=False)
+@use_case(as_gm, Mode.WRITES)
+def reveal(seat: Seat, name: str, to: Audience, *, tallies: bool, deeds: bool) -> Report:
+    character = seat.roster.find(name)
+    return _reveal(seat, character, to, souls.of(seat, character).path.glimpse(tallies=tallies, deeds=deeds))
 
 
-def _reveal(seat: Seat, character: Character, *, to_table: bool, tallies: bool) -> Report:
+@use_case(as_gm)
+def propose(seat: Seat, character_id: str, to: Audience) -> Proposed:
+    return _proposed(seat, seat.roster.get(character_id), to)
+
+
+@use_case(as_gm, Mode.WRITES)
+def confirm(seat: Seat, character_id: str, to: Audience, shown: str) -> Report | Proposed:
+    character = seat.roster.get(character_id)
+    now = _proposed(seat, character, to)
+    if now.known or now.digest != shown:
+        return _proposed(seat, character, to, changed=True)
+    return _reveal(seat, character, now.to, now.glimpse)
+
+
+@use_case(as_gm, Mode.WRITES)
+def reveal_after(seat: Seat, entry_id: str) -> Report | Proposed:
+    """The Reveal button of an entry's card. It asks, unless that card shows all that would be sent."""
+    entry = seat.journal.get(entry_id)
+    character = seat.roster.get(entry.character_id)
+    now = _proposed(seat, character, "player", changed=_changed_since(seat, entry))
+    if now.known or now.changed or now.to == "table" or now.glimpse.tallies or now.glimpse.deeds:
+        return now
+    return _reveal(seat, character, now.to, now.glimpse)
+
+
+@use_case(as_gm)
+def begin_omen(seat: Seat, character_id: str, stage: int) -> OmenToWrite:
+    character = seat.roster.get(character_id)
+    _require_audience(character, "player")
+    gifts = souls.of(seat, character).path.gifts[:stage]
+    return OmenToWrite(character.id, gifts[-1].curse if gifts else "")
+
+
+@use_case(as_gm, Mode.WRITES)
+def omen(seat: Seat, name: str, to: Audience, *, text: str) -> Report:
+    character = seat.roster.find(name)
+    seat.journal.add(Omen(as_message(text)), character, reader=_address(seat, character, to))
+    return seat.report()
+
+
+def _changed_since(seat: Seat, entry: Entry) -> bool:
+    later = seat.journal.page(entry.character_id, LOOK_BACK, entry, older=False)
+    moved = (it.track == "corruption" and (it.before or isinstance(it.event, Undone)) for it in later)
+    handed = (isinstance(it.event, Edited) and it.subject_id for it in later)
+    return entry.undone or len(later) == LOOK_BACK or any(moved) or any(handed)
+
+
+def _proposed(seat: Seat, character: Character, to: Audience, *, changed: bool = False) -> Proposed:
+    """As much as they were told before, so that a correction takes nothing from them."""
+    to = to if character.owner_id else "table"
+    _require_audience(character, to)
+    told = character.told_table if to == "table" else character.told_owner
+    glimpse = souls.of(seat, character).path.retold(told)
+    return Proposed(character.id, character.name, to, character.owner_id, glimpse, glimpse == told, changed)
+
+
+def _reveal(seat: Seat, character: Character, to: Audience, glimpse: Glimpse) -> Report:
+    seat.journal.add(Revealed(glimpse), character, reader=_address(seat, character, to), track="reveals")
+    character.told_owner = glimpse
+    if to == "table":
+        character.told_table = glimpse
+    return seat.report()
+
+
+def _address(seat: Seat, character: Character, to: Audience) -> int | None:
+    """Send this command's entries to the audience, and give their reader."""
+    _require_audience(character, to)
+    if to == "table":
+        seat.outbox.to_channel()
+        return TABLE
+    seat.outbox.to_owner(character)
+    return character.owner_id
+
+
+def _require_audience(character: Character, to: Audience) -> None:
     if character.npc:
         raise RefusedError("{} is an NPC, unseen by players. `/character edit player` hands it over.", character.name)
-    if not to_table and character.owner_id is None:
-        raise RefusedError("{} has no player. Type `/powers reveal` with `to: table`.", character.name)
-    glimpse = character.told_owner = paths.soul_of(seat, character).path.glimpse(tallies=tallies)
-    if to_table:
-        character.told_table = glimpse
-        seat.send_to_channel()
-    else:
-        seat.send_to_owner(character)
-    seat.journal(Revealed(glimpse), character, reader=TABLE if to_table else character.owner_id, track="reveals")
-    return seat.report()
+    if to == "player" and character.owner_id is None:
+        raise RefusedError("{} has no player. Type the command with `to: table`.", character.name)

@@ -1,17 +1,23 @@
-"""Where everyone stands on the path."""
+"""Where everyone stands on the path: the GM's screen, or for a player what they have been told."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 
-from sqlalchemy import select
+from sqlalchemy import or_
 
 from bot.db.models import Character
-from bot.db.secrets import PathRow
-from bot.services.core import paths, roster
-from bot.services.core.jobs import query
+from bot.services.core import souls
+from bot.services.core.entries import Entry
+from bot.services.core.events import Checked, Whispered
+from bot.services.core.jobs import use_case
 from bot.services.core.paging import Page, page_of_characters
-from bot.services.core.seat import Seat
+from bot.services.core.seat import Seat, as_player
 from bot.services.powers import told
 from rules.corruption import Glimpse, Path
+
+SCREEN_SIZE = 8
+RECENT_CHECKS = 5
+FRESH_WHISPER = timedelta(days=14)
 
 
 @dataclass(frozen=True)
@@ -19,29 +25,57 @@ class Standing:
     character_id: str
     name: str
     npc: bool
+    retired: bool
+    has_player: bool
     path: Path
-    told: Glimpse | None
+    told_owner: Glimpse | None
+    told_table: Glimpse | None
+    checks: tuple[Entry, ...]
+    """The latest, newest first."""
+
+    @property
+    def owner_is_behind(self) -> bool:
+        return self.has_player and self.path.belies(self.told_owner)
+
+    @property
+    def table_is_behind(self) -> bool:
+        """Only a table that was told something has a belief to correct."""
+        return self.told_table is not None and self.path.belies(self.told_table)
 
 
 @dataclass(frozen=True)
-class Board:
+class Screen:
     page: Page[Standing]
+    whisper: Entry | None
+    """The latest, if it is recent. A GM without direct messages would not hear of it otherwise."""
 
 
-@query(gm=False)
-def status(
-    seat: Seat, name: str | None, number: int | str | None = None
-) -> Standing | Board | told.Known | told.KnownBoard:
+@use_case(as_player)
+def status(seat: Seat, name: str | None) -> Standing | Screen | told.Known | told.KnownBoard:
     if not seat.is_gm:
-        return told.known(seat, name, number)
-    if name is not None:
-        character = roster.find(seat, name)
-        return _standing(character, paths.soul_of(seat, character).path)
-    page = page_of_characters(seat, number or 0, roster.visible(seat), ~Character.retired)
-    stored = seat.session.scalars(select(PathRow).where(PathRow.character_id.in_([it.id for it in page.items])))
-    by_id = {soul.character_id: soul.path for soul in stored}
-    return Board(page.map(lambda it: _standing(it, by_id.get(it.id, Path()))))
+        character = seat.roster.find(name) if name else seat.roster.active_of(seat.user_id)
+        return told.known(seat, character) if character else told.board(seat, 0)
+    if name is None:
+        return _screen(seat, 0)
+    character = seat.roster.find(name)
+    checks = seat.journal.latest(Checked, RECENT_CHECKS, character.id)
+    return _standing(character, souls.of(seat, character).path, checks)
 
 
-def _standing(character: Character, path: Path) -> Standing:
-    return Standing(character.id, character.name, character.npc, path, character.told_owner)
+@use_case(as_player)
+def board(seat: Seat, number: int) -> Screen | told.KnownBoard:
+    return _screen(seat, number) if seat.is_gm else told.board(seat, number)
+
+
+def _screen(seat: Seat, number: int) -> Screen:
+    page = page_of_characters(seat, number, or_(~Character.retired, souls.has_sins(seat)), size=SCREEN_SIZE)
+    ids = [it.id for it in page.items]
+    states, latest = souls.of_each(seat, ids), seat.journal.latest_of_each(Checked, ids)
+    whispers = [it for it in seat.journal.latest(Whispered, 1) if seat.now - it.at < FRESH_WHISPER]
+    standings = page.map(lambda it: _standing(it, states[it.id].path, [latest[it.id]] if it.id in latest else []))
+    return Screen(standings, next(iter(whispers), None))
+
+
+def _standing(it: Character, path: Path, checks: list[Entry]) -> Standing:
+    has_player = it.owner_id is not None
+    return Standing(it.id, it.name, it.npc, it.retired, has_player, path, it.told_owner, it.told_table, tuple(checks))

@@ -1,74 +1,71 @@
-"""Autocomplete, as labels by value. It is authorised like any command, because Discord checks nothing for it."""
+"""Autocomplete for acts and sins, as labels by value."""
 
-from sqlalchemy import bindparam, or_, select
+from collections.abc import Iterator
 
-from bot.db.models import Character
-from bot.services.campaign import undo
-from bot.services.core import paths, roster
-from bot.services.core.entries import Entry
-from bot.services.core.jobs import query, visit
-from bot.services.core.seat import Seat, UnitOfWork
-from bot.services.core.texts import fold
-from bot.services.magic.retention import spell_label
-from bot.services.powers import acts
+from bot.services.core import souls
+from bot.services.core.events import Checked
+from bot.services.core.jobs import use_case
+from bot.services.core.seat import Seat, as_gm
+from bot.services.core.texts import fold, tidy
+from bot.services.magic import spell_names
+from bot.services.powers import acts, deeds
+from bot.services.powers.checks import ROWS_OFFERED
+from bot.services.powers.deeds import JOINER
+from bot.services.powers.sins import sin_labels
+from rules.acts import Act
 
-LIMIT = 25
-
-_MATCHING = (
-    select(Character.id, Character.name, Character.npc, Character.retired)
-    .where(Character.campaign_id == bindparam("campaign"), or_(~Character.npc, bindparam("gm")))
-    .order_by(Character.key, Character.npc)
-    .limit(LIMIT)
-)
-_BEGINNING = _MATCHING.where(Character.key >= bindparam("key"), Character.key.like(bindparam("like"), escape="/"))
-_CONTAINING = _MATCHING.where(Character.key.like(bindparam("like"), escape="/"))
+RECENT_CHECKS = 30
+ROOM_FOR_WORDS = 65
+"""Of the 100 characters in a suggestion's value."""
 
 
-@query(gm=False)
-def characters(seat: Seat, text: str, *, gm_only: bool = False, own_only: bool = False) -> dict[str, str]:
-    if gm_only:
-        seat.require_gm()
-    key = fold(text)
-    if own_only and not seat.is_gm:
-        own = roster.characters_of(seat, seat.user_id)
-        return {it.id: roster.label(it.name, npc=False, retired=it.retired) for it in own if key in it.key}
-    literal = key.replace("/", "//").replace("%", "/%").replace("_", "/_")
-    values = {"campaign": seat.campaign.id, "gm": seat.is_gm, "key": key}
-    rows = list(seat.session.connection().execute(_BEGINNING, values | {"like": f"{literal}%"}))
-    if len(rows) < LIMIT and key:
-        rows += seat.session.connection().execute(_CONTAINING, values | {"like": f"%{literal}%"})
-    return {row.id: roster.label(row.name, npc=row.npc, retired=row.retired) for row in rows}
-
-
-@query(gm=True)
-def acts_like(seat: Seat, text: str, *, other: bool) -> dict[str, str]:
-    found = {act.key: acts.suggestion(act) for act in acts.search(seat.campaign.house_rules.acts(), text)[:LIMIT]}
-    if other and (not found or fold(acts.OTHER_LABEL).startswith(fold(text))):
-        return {acts.OTHER: acts.OTHER_LABEL} | found
+@use_case(as_gm)
+def deeds_like(seat: Seat, text: str) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for value, label in _deeds_like(seat, tidy(text)):
+        if label not in found.values():
+            found.setdefault(value, label)
     return found
 
 
-@query(gm=True)
+@use_case(as_gm)
 def sins(seat: Seat, name: str, text: str) -> dict[str, str]:
-    path = paths.soul_of(seat, roster.find(seat, name)).path
-    return {
-        sin.id: label for sin, label in zip(path.sins, paths.sin_labels(path), strict=True) if fold(text) in fold(label)
-    }
+    path = souls.of(seat, seat.roster.find(name)).path
+    return {sin.id: label for sin, label in zip(path.sins, sin_labels(path), strict=True) if fold(text) in fold(label)}
 
 
-@query(gm=False)
-def spells(seat: Seat, name: str | None, text: str) -> dict[str, str]:
-    known = roster.owned(seat, name).spells.known
-    return {spell: spell_label(spell, known[spell]) for spell in reversed(list(known)) if fold(text) in fold(spell)}
+def _deeds_like(seat: Seat, text: str) -> Iterator[tuple[str, str]]:
+    campaign, table = seat.campaign, seat.campaign.house_rules.acts()
+    if not text:
+        events = (entry.event for entry in seat.journal.latest(Checked, RECENT_CHECKS))
+        keys = [act.key for event in events if isinstance(event, Checked) for act in event.deed.working.acts]
+        yield from (_plain(table[key]) for key in keys if key in table)
+    if act := acts.named(table, text):
+        yield _plain(act)
+        return
+    for phrase, key in deeds.learned(campaign, text, begun=True):
+        if key in table and len(phrase) <= ROOM_FOR_WORDS:
+            yield _with_words(text if fold(text) == phrase else phrase, table[key], shown=True)
+    if fold(acts.OTHER_LABEL).startswith(fold(text)):
+        yield acts.OTHER, acts.OTHER_LABEL
+    if (evil := deeds.read(campaign, text)).act and evil.words:
+        yield _with_words(evil.words, evil.act, shown=True)
+    yield from map(_plain, fits := acts.fitting(table, text)[:25])
+    if fits:
+        return
+    guesses = deeds.guesses(campaign, text)[:ROWS_OFFERED] if len(text) <= ROOM_FOR_WORDS else []
+    rows = [sorted(deeds.cells(table, it.row).items(), key=lambda cell: cell[0] != it.column) for it in guesses]
+    for act in (*(row[0][1] for row in rows), *(act for row in rows for _, act in row[1:5])):
+        yield _plain(act) if acts.resembles(act, text) else _with_words(text, act)
+    for spell in spell_names.beginning(campaign.options.spell_list, text)[:5]:
+        yield _with_words(spell.name, table[deeds.spell_key(spell, spell.level)], shown=True)
+    yield text, text  # As typed, for the deed card.
 
 
-@query(gm=True)
-def undoable(seat: Seat, name: str) -> list[Entry]:
-    character = roster.find(seat, name)
-    entries = [entry for track in undo.TRACKS for entry in undo.latest(seat, character.id, track, 10)]
-    return [Entry.of(entry) for entry in sorted(entries, key=lambda entry: -entry.seq)]
+def _plain(act: Act) -> tuple[str, str]:
+    return act.key, acts.suggestion(act)
 
 
-@visit()
-def campaigns(visit: UnitOfWork, text: str) -> dict[str, str]:
-    return {it.id: it.name for it in visit.campaigns_run() if fold(text) in fold(it.name)}
+def _with_words(words: str, act: Act, *, shown: bool = False) -> tuple[str, str]:
+    label = acts.suggestion(act)
+    return f"{words}{JOINER}{act.key}", f"{words}{JOINER}{label}" if shown and len(words + label) < 95 else label

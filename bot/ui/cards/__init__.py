@@ -1,6 +1,11 @@
-"""The wording of every result. Importing a module registers its cards."""
+"""The wording of every result, in the same packages as the services. Importing this registers them all."""
+
+import importlib
+import pkgutil
 
 from bot.ui.card import render
-from bot.ui.cards import campaign, characters, corruption, guides, house_rules, journal, magic, powers
 
-__all__ = ["campaign", "characters", "corruption", "guides", "house_rules", "journal", "magic", "powers", "render"]
+__all__ = ["render"]
+
+for _module in pkgutil.walk_packages(__path__, f"{__name__}."):
+    importlib.import_module(_module.name)

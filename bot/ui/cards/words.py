@@ -1,16 +1,31 @@
 """How one entry is told. A reply, a direct message and the history all start from the same words."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from functools import singledispatch
 from typing import Any
 
 from bot.services.core.entries import CampaignRef, Entry
 from bot.services.core.events import Change
 from bot.services.core.paging import Page
-from bot.ui.card import Button, Tone
-from bot.ui.escaping import escape
+from bot.ui.action import Call
+from bot.ui.card import Block, Button, Tone
+from bot.ui.escaping import bold, clip, escape
 from rules.dice import Roll
+
+
+@dataclass(frozen=True)
+class InParty:
+    """How an entry is told beside others of its kind, each with its own buttons."""
+
+    title: str
+    lead: Sequence[str]
+    """Said once above them all, and again only if it differs."""
+    text: str
+    buttons: Sequence[Button] = ()
+    shared: Sequence[Button] = ()
+    """Buttons that act on them all, at the foot of the card."""
 
 
 @dataclass(frozen=True)
@@ -18,21 +33,29 @@ class Words:
     title: str
     summary: str
     """One line of plain text, not yet escaped."""
-    details: Sequence[str]
+    details: Sequence[Block]
     tone: Tone = Tone.PLAIN
-    lead: Sequence[str] = ()
-    """Said once, above the details of a whole party."""
     gm_buttons: Sequence[Button] = ()
     buttons: Sequence[Button] = ()
+    in_party: InParty | None = None
+    aside: bool = False
+    """It only goes with another entry, which gives the card its title."""
+    alert: int | None = None
 
 
 @singledispatch
-def words(event: object, _record: Entry, _campaign: CampaignRef) -> Words:
+def words(event: object, _entry: Entry, _campaign: CampaignRef) -> Words:
     raise NotImplementedError(type(event))
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+def line(entry: Entry, campaign: CampaignRef, *, named: bool = True) -> str:
+    name = f"{bold(entry.name)} · " if entry.name and named else ""
+    summary = escape(clip(words(entry.event, entry, campaign).summary, 110))
+    return f"{name}{summary}{' *(undone)*' if entry.undone else ''}"
+
+
+def plural(count: int, noun: str, many: str | None = None) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count:,} {many or noun + 's'}"
 
 
 def some(names: Sequence[str], shown: int = 5) -> str:
@@ -47,22 +70,27 @@ def mention(user_id: int | None) -> str:
     return f"<@{user_id}>" if user_id else "someone"
 
 
+def day(at: datetime) -> str:
+    return f"<t:{int(at.timestamp())}:d>"
+
+
 def quote(note: str | None) -> list[str]:
     return [f"> {escape(note)}\n"] if note else []
 
 
 def changed(changes: Sequence[Change]) -> list[str]:
-    return [f"{escape(change.what)}: {escape(change.old)} → **{escape(change.new)}**" for change in changes]
+    return [f"{escape(change.what)}: {escape(change.old)} → {bold(change.new)}" for change in changes]
 
 
 def channel_link(campaign: CampaignRef, channel_id: int | None) -> str:
     return f"https://discord.com/channels/{campaign.guild_id}/{channel_id}"
 
 
-def page_title(title: str, page: Page[Any]) -> str:
-    return f"{title}, page {page.number + 1} of {page.count}" if page.count > 1 else title
-
-
-def turners(page: Page[Any], action: str) -> list[Button]:
-    neighbours = {"Previous": page.number - 1, "Next": page.number + 1}
-    return [Button(label, action, (number,)) for label, number in neighbours.items() if 0 <= number < page.count]
+def paged(title: str, page: Page[Any], show: Callable[[int], Call]) -> dict[str, Any]:
+    """The parts of a card that shows one page of characters."""
+    return {
+        "title": f"{title}, {page.number + 1} of {page.count}" if page.count > 1 else title,
+        "again": show(page.number),
+        "previous": show(page.number - 1) if page.number else None,
+        "following": show(page.number + 1) if page.number + 1 < page.count else None,
+    }

@@ -26,7 +26,7 @@ async def test_a_named_gm_gets_nothing_until_they_accept(server):
     assert "Only a GM" in await server.ada("rules show")
     assert "no invitation" in await server.owner.press(invitation, "Accept")
     await server.ada.press(invitation, "Decline")
-    assert "no invitation" in await server.ada.press(invitation, "Accept")
+    assert "no invitation" in await server.ada.forge(invitation.buttons["Accept"], where="public")
     await server.ben.press(await server.owner("campaign setup", gm=server.ben), "Accept")
     assert len(server.ben.inbox) == 1
     assert (await server.ben("rules show")).title == "The tables"
@@ -45,7 +45,7 @@ async def test_co_gms_have_their_own_switch_and_a_removed_one_gets_no_more(table
     assert (len(table.gm.inbox), len(cleo.inbox)) == (counts[0], counts[1] + 1)
     await table.gm("campaign gm", remove=cleo)
     await table.fall()
-    assert len(cleo.inbox) == counts[1] + 1
+    assert [it.title for it in cleo.inbox[counts[1] + 1 :]] == ["Removed"]
     for label in card.buttons:
         assert "Only a GM" in await cleo.press(card, label)
     assert "last GM cannot leave" in await table.gm("campaign gm", remove=table.gm)
@@ -76,7 +76,7 @@ async def test_a_card_still_queued_is_not_sent_to_a_removed_gm(table):
     await table.fall()
     await table.gm("campaign gm", remove=cleo)
     await table.wait(minutes=5)
-    assert len(cleo.inbox) == 1
+    assert [it.title for it in cleo.inbox] == ["A new GM", "Removed"]
 
 
 async def test_the_nearest_binding_wins_and_threads_and_posts_follow_their_parent(table):
@@ -185,7 +185,7 @@ async def test_help_fits_the_reader_and_works_in_a_direct_message(table):
     assert (await table.ada("help")).title == "A player's guide"
     assert (await table.ada("help", role="GM")).title == "A GM's guide"
     for command in ("help", "privacy"):
-        assert (await table.ada.actor.user.slash(command)).response.embeds
+        assert Seen((await table.ada.actor.user.slash(command)).response.message).title
 
 
 async def a_sweep_after(table, **delta):

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.services.campaign import transfer
+from bot.services.campaign import exporting
 from tests import plays
 from tests.table import open_table
 
@@ -72,7 +72,7 @@ async def test_an_imported_campaign_plays_on_with_fresh_ids_and_its_own_gms(tabl
 
 async def test_a_large_export_is_gzipped_and_reads_back(table, monkeypatch):
     plain = await export(table)
-    monkeypatch.setattr(transfer, "SIZE_LIMIT", len(plain) - 1)
+    monkeypatch.setattr(exporting, "PLAIN_LIMIT", len(plain) - 1)
     packed, side = await export(table), table.guild.create_text_channel("side")
     assert gzip.decompress(packed) == plain
     await table.gm("campaign setup", place=side)
@@ -95,7 +95,7 @@ DAMAGE = [
     (lambda _: b'{"name": "x"}', "not a campaign file"),
     (lambda _: b'{"a":' + b"[" * 100_000, "too deeply"),
     (lambda _: b" " * (8 * 2**20 + 1), "8 MiB"),
-    (edited(lambda it: it.update(version=2)), "newer darkpowers"),
+    (edited(lambda it: it.update(version=3)), "newer darkpowers"),
     (edited(lambda it: it["characters"][0].update(power=99)), "character 1"),
     (edited(lambda it: it["characters"][0].update(name="tobias")), "same name"),
     (edited(lambda it: it["characters"][0].update(name="a\0")), "control characters"),
@@ -123,7 +123,7 @@ async def test_a_bad_file_gets_a_clear_refusal_and_changes_nothing(table):
 
 READ_UNDER_A_CAP = """
 import resource, sys
-from bot.services.campaign.campaign_file import read
+from bot.services.campaign.file_reading import read
 from bot.services.core.errors import RefusedError
 resource.setrlimit(resource.RLIMIT_DATA, (300 << 20, 300 << 20))
 for name in sys.argv[1:]:

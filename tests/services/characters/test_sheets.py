@@ -60,7 +60,8 @@ async def test_a_retired_character_keeps_name_and_record_until_a_gm_brings_it_ba
     assert "is taken" in await table.ben("character create", name="Mara")
     assert "retired" in await table.ada("character list")
     assert "is retired" in await table.gm("powers check", character="Mara (retired)", act="necro 1")
-    assert "Mara" not in await table.gm("powers status")
+    assert "Stage 0 of 6\nMara · retired" in await table.gm("powers status")
+    assert "Mara" not in await table.ben.press(await table.ben("powers status"), "The party")
     assert "Only a GM" in await table.ada("character retire", character="Mara", back=True)
     await table.gm("character retire", character="Mara", back=True)
     assert "Stage 1 of 6" in await table.gm("powers status")
@@ -75,7 +76,8 @@ async def test_an_npc_and_its_rolls_are_invisible_even_after_a_handover(table):
     assert len(table.ada.sees) == before
     assert "9 of 9" in await table.ada("retain remaining", character="Strahd")
     assert await table.ada.suggest("retain attempt", "spell", character="Strahd") == {}
-    assert "nothing to show" in await table.ada("campaign history", character="Strahd")
+    history = await table.ada("campaign history", character="Strahd")
+    assert list(history.menu.values()) == ["Strahd: was handed over"]
     assert "nothing to undo" in await table.gm("campaign undo", character="Strahd")
 
 
@@ -95,7 +97,7 @@ async def test_suggestions_put_beginnings_first_and_take_wildcards_literally(tab
     assert list(await table.ada.suggest("magic save", "character")) == ["Mara"]
 
 
-async def test_a_full_server_refuses_and_npcs_do_not_fill_it(table, monkeypatch):
+async def test_a_full_campaign_refuses_and_npcs_do_not_fill_it(table, monkeypatch):
     monkeypatch.setattr(sheets, "CHARACTER_LIMIT", 3)
     await table.gm("character create", name="Strahd", power=9, npc=True)
     assert not (await table.ada("character create", name="Third", power=9)).private

@@ -12,7 +12,7 @@ async def test_tell_passes_on_only_what_the_roll_earned(table, roll, told):
     assert reply.private
     assert "needing 13 or under" in reply
     assert not table.ada.inbox
-    await table.gm.press(table.gm.inbox[-1], "Tell")
+    await table.gm.press(table.gm.inbox[-1], "Tell all")
     await table.gm.press(reply, "Tell")
     [message] = table.ada.inbox
     assert [word for word in ("stairs", "faint", "Invisibility", "Rolled", "level") if word in message] == told
@@ -44,19 +44,20 @@ async def test_asked_players_see_their_own_number_and_no_more(table):
     assert "Tobias rolled 4" in await table.ben.press(call, "Roll")
     assert len(table.gm.inbox) == 3
     await table.gm.press(table.gm.inbox[1], "Tell")
-    await table.gm.press(rest, "Tell")
+    await table.gm.press(rest, "Tell all")
     assert (len(table.ada.inbox), len(table.ben.inbox)) == (1, 1)
 
 
-async def test_a_gm_without_direct_messages_still_gets_the_asked_rolls_and_latecomers_roll(table):
+async def test_a_gm_without_direct_messages_still_gets_the_asked_rolls_and_latecomers_are_not_called(table):
     await table.gm("campaign gm", direct_messages=False)
     control = await table.gm("magic detect", ask=True, level=2)
-    table.dice.load(9, 20, 1)
+    table.dice.load(9, 20)
     await table.gm.press(control, "Roll for the rest")
     await table.owner("character create", name="Late", power=9)
     again = await table.gm.press(table.ada.sees[-2], "Roll")
     assert "Mara senses faint magic" in again
-    assert "Late senses" in await table.gm.press(again, "Roll for the rest")
+    assert "Everyone has rolled" in again
+    assert "not for any character of yours" in await table.owner.press(table.ada.sees[-2], "Roll")
 
 
 async def test_undo_restores_a_remembered_level_and_tells_the_table(table):
@@ -97,7 +98,7 @@ async def test_exposure_needs_great_magic_and_a_save_number(table):
     await table.gm("character create", name="Ilse", power=13)
     async with table.unchanged():
         assert "above 6th level" in await table.gm("magic exposure", level=6)
-        assert "Ilse has no save number" in await table.gm("magic exposure", level=9)
+        assert "Ilse has no save number" in await table.gm("magic exposure", level=9, character="Ilse")
     table.dice.load(20)
     assert "Mara is exempt: accustomed" in await table.gm("magic exposure", level=9, target=12)
 
@@ -119,14 +120,14 @@ async def test_a_third_level_caster_attempts_three_levels_a_day_failures_include
 
 async def test_spells_are_suggested_and_their_levels_remembered(table):
     table.dice.load(14, 15)
-    assert "Add the spell's `level`" in await table.ada("retain attempt", spell="Sleep")
+    assert "Add the spell's `level`" in await table.ada("retain attempt", spell="Slumber")
     assert "keeps Sleep (level 1)" in await table.ada("retain attempt", spell="Sleep", level=1)
     remaining = await table.ada("retain remaining")
     for part in ("2 of 3", "Level 1: 70%", "Level 2: 65%", "Kept Sleep"):
         assert part in remaining
     assert "Level 3" not in remaining
     await table.gm("retain newday", character="Mara")
-    assert await table.ada.suggest("retain attempt", "spell", "sl") == {"Sleep (level 1)": "Sleep"}
+    assert await table.ada.suggest("retain attempt", "spell") == {"Sleep (level 1)": "Sleep"}
     assert "spends Sleep (level 1)" in await table.ada("retain attempt", spell="SLEEP")
 
 

@@ -22,7 +22,7 @@ async def test_a_check_is_private_and_its_card_goes_to_the_gm(table):
         f"Long Night · [channel](https://discord.com/channels/{table.guild.id}/{table.channel.id})",
     ):
         assert line in card
-    assert list(card.buttons) == ["Reveal", "Gift", "Undo"]
+    assert list(card.buttons) == ["Reveal", "Omen", "Gift", "Edit", "Undo"]
 
 
 @pytest.mark.parametrize(("roll", "verdict", "stage"), [(16, "failed", 1), (17, "passed", 0)])
@@ -84,10 +84,10 @@ async def test_words_that_fit_one_cell_are_accepted(table):
 @pytest.mark.parametrize(
     ("options", "hint"),
     [
-        ({"act": "murder good"}, "Murder (premeditated), good victim: 10%"),
-        ({"act": "torure sadistic evil"}, "Torture (sadistic), evil victim: 10%"),
-        ({"act": "xyzzy"}, "`act: other`"),
-        ({"act": "???"}, "not exactly one act"),
+        ({"act": "murder good"}, "Murder (premeditated)\nIn cold blood"),
+        ({"act": "torure sadistic evil"}, "Torture (sadistic)\nFor the joy of it"),
+        ({"act": "xyzzy"}, "suggest no row"),
+        ({"act": "???"}, "suggest no row"),
         ({"act": "other"}, "needs a `chance`"),
         ({"act": MURDER, "also": "other"}, "needs a `chance`"),
     ],
@@ -102,7 +102,7 @@ async def test_a_guess_is_never_rolled(table, options, hint):
 async def test_an_unknown_name_offers_near_matches_and_create_and_roll(table):
     async with table.unchanged():
         question = await table.gm("powers check", character="Marra", act=MURDER)
-    assert "If you meant Mara" in question
+    assert list(question.buttons)[:2] == ["Mara", "Create and roll"]
     await table.restart()
     table.dice.load(3, 4, 5, 7)
     card = await table.gm.press(question, "Create and roll")
@@ -112,7 +112,7 @@ async def test_an_unknown_name_offers_near_matches_and_create_and_roll(table):
 
 
 async def test_odds_roll_nothing_until_the_button_and_keep_their_chance(table):
-    assert not (await table.gm("powers odds", act=MURDER)).buttons
+    assert "Roll" not in (await table.gm("powers odds", act=MURDER)).buttons
     async with table.unchanged():
         odds = await table.gm("powers odds", act=MURDER, character="Mara", motive=0.75)
     assert "7.5%, rounded up" in odds
@@ -144,7 +144,7 @@ async def test_a_message_can_be_checked_and_the_record_links_to_it(table):
     form = await table.gm.actor.context_menu(table.channel, "Powers check", post)
     assert form.modal["components"][0]["component"]["value"] == "Mara"
     which = await table.gm.fill(form, character="Mara", act="murder good", chance="", note="")
-    odds = await table.gm.press(which, "Murder (unplanned), good victim: 6%")
+    odds = await table.gm.press(which, "Good 6%", "Murder (unplanned)")
     table.dice.load(6)
     card = await table.gm.press(odds, "Roll")
     assert f"/{table.channel.id}/{post.id})" in card.raw

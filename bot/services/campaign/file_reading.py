@@ -1,123 +1,77 @@
-"""The campaign file's shape, and reading one that cannot be trusted. docs/files.md describes it for users."""
+"""Reading a campaign file that cannot be trusted. Only what was understood is kept."""
 
 import gzip
 import io
-import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cache
+from itertools import pairwise
 from types import UnionType
-from typing import Annotated, Any
+from typing import Any
 
 import msgspec
-from msgspec import Meta, Raw, Struct
+from msgspec import Raw
 
+from bot.db.columns import pack
 from bot.db.models import Track
+from bot.services.campaign.file_format import (
+    CALL_LIMIT,
+    ENTRY_LIMIT,
+    FORMAT,
+    UNPACKED_LIMIT,
+    VERSION,
+    File,
+    FileCall,
+    FileCharacter,
+    FileEntry,
+    Label,
+    Moment,
+)
 from bot.services.characters.sheets import CHARACTER_LIMIT, require_numbers
 from bot.services.core.errors import RefusedError
-from bot.services.core.events import DiscordId, Event, Exposed, OnCorruptionTrack, OnSpellsTrack, Sensed
-from bot.services.core.seat import new_id
-from bot.services.core.texts import NAME_LIMIT, NOTE_LIMIT, fold, tidy
+from bot.services.core.events import Asked, Atoned, Event, Exposed, OnCorruptionTrack, OnSpellsTrack, Sensed, tag_of
+from bot.services.core.files import SIZE_LIMIT
+from bot.services.core.ids import new_id
+from bot.services.core.roster import ID, PARTY_LIMIT
+from bot.services.core.texts import NOTE_LIMIT, fold, tidy
 from bot.services.house_rules.changes import OWN_ACT_LIMIT
 from bot.services.powers import acts
+from bot.services.powers.checks import LATELY_CAP
+from bot.services.powers.deeds import PHRASE_LIMIT
+from migrations.topics import Topics
 from rules.acts import HouseRules
 from rules.corruption import Glimpse, Path
 from rules.errors import RuleError
 from rules.options import Options
 from rules.retention import Spells
 
-FORMAT = "darkpowers-campaign"
-VERSION = 1
-SIZE_LIMIT = 8 * 1024 * 1024
-UNPACKED_LIMIT = 64 * 1024 * 1024
-ENTRY_LIMIT = 150_000
 PART_LIMIT = 256 * 1024
 """No honest event or sheet comes near this, and a larger one is refused before it is decoded."""
+LIST_LIMIT = 2 * 1024 * 1024
+"""The same, for all the phrases or all the calls."""
+BATCH_LIMIT = 2 * PARTY_LIMIT
+"""No command writes more entries, and one card has to show them all."""
 
-Name = Annotated[str, Meta(min_length=1, max_length=NAME_LIMIT)]
-Moment = Annotated[datetime, Meta(tz=True)]
 Row = dict[str, Any]
-
-
-class Label(Struct):
-    format: str = ""
-    version: int = 0
-
-
-class FileCharacter(Struct, gc=False):
-    name: Name
-    owner: DiscordId | None
-    npc: bool
-    active: bool
-    retired: bool
-    power: int
-    caster_level: int
-    save: int | None
-    accustomed: bool
-    spells: Raw
-    path: Raw
-    checked_at: Raw
-    told_owner: Raw
-    told_table: Raw
-
-
-class FileEntry(Struct, gc=False):
-    character: Annotated[int, Meta(ge=0)] | None
-    """An index into `characters`."""
-    name: Name | None
-    at: Moment
-    channel: DiscordId | None
-    actor: DiscordId | None
-    subject: DiscordId | None
-    reader: DiscordId | None
-    track: Track | None
-    undone: bool
-    event: Raw
-    before: Raw
-
-
-class File(Struct):
-    format: str
-    version: int
-    name: Name
-    options: Options
-    house_rules: Raw
-    characters: list[FileCharacter]
-    entries: list[FileEntry]
 
 
 @dataclass(frozen=True)
 class Contents:
-    """A file that passed every check. Its characters have fresh ids."""
+    """A file that passed every check. Its characters have fresh ids, and its entries' JSON is written anew."""
 
     name: str
     options: Options
     house_rules: HouseRules
+    phrases: Mapping[str, str]
     characters: list[Row]
     souls: list[Row]
     entries: list[FileEntry]
-
-    def entry_rows(self) -> Iterator[Row]:
-        """One at a time: all at once they would take several times the file's size."""
-        batch = new_id()
-        for index, entry in enumerate(self.entries):
-            yield {
-                "id": new_id(),
-                "batch": f"{batch}:{index:06}",
-                "character_id": None if entry.character is None else self.characters[entry.character]["id"],
-                "name": entry.name,
-                "at": entry.at,
-                "channel_id": _snowflake(entry.channel),
-                "actor_id": _snowflake(entry.actor),
-                "subject_id": _snowflake(entry.subject),
-                "reader": _snowflake(entry.reader),
-                "event": str(entry.event, "utf-8"),
-                "track": entry.track,
-                "before": None if bytes(entry.before) == b"null" else str(entry.before, "utf-8"),
-                "undone": entry.undone,
-            }
+    kinds: list[str]
+    batches: list[int]
+    """For each entry, the first one that its command wrote."""
+    calls: dict[int, FileCall]
+    """By the entry that asked."""
 
 
 def require_size(size: int) -> None:
@@ -150,11 +104,11 @@ def read(data: bytes) -> Contents:
 
 
 def _contents(file: File) -> Contents:
-    if len(file.characters) > 2 * CHARACTER_LIMIT:
+    if any(sum(it.npc == npc for it in file.characters) > CHARACTER_LIMIT for npc in (False, True)):
         raise RefusedError(f"A campaign holds at most {CHARACTER_LIMIT:,} players' characters, and as many NPCs.")
     if len(file.entries) > ENTRY_LIMIT:
         raise RefusedError(f"A campaign file may have {ENTRY_LIMIT:,} entries.")
-    characters, souls = [], []
+    characters, souls, kinds = [], [], []
     where = "house_rules"
     try:
         rules = _checked(file.house_rules, HouseRules)
@@ -164,18 +118,49 @@ def _contents(file: File) -> Contents:
         for index, character in enumerate(file.characters):
             where = f"character {index + 1}"
             characters.append(_character(character))
-            recent = _checked(character.checked_at, tuple[Moment, ...])
+            recent = _checked(character.checked_at, tuple[Moment, ...])[-LATELY_CAP:]
             souls.append({"character_id": characters[-1]["id"], "path": _path(character.path), "checked_at": recent})
         where = "characters"
         if len({(row["key"], row["npc"]) for row in characters}) < len(characters):
             raise RuleError("Two have the same name.")
         for index, entry in enumerate(file.entries):
             where = f"entry {index + 1}"
-            _check_entry(entry, len(characters))
+            kinds.append(_rewrite_entry(entry, len(characters)))
+        if file.version == 1:
+            _upgrade(file.entries, kinds, souls)
+        where = "phrases"
+        phrases = dict(list(_checked(file.phrases, dict[str, str], LIST_LIMIT).items())[-PHRASE_LIMIT:])
+        where = "calls"
+        calls = [_call(it, len(characters)) for it in _checked(file.calls, list[FileCall], LIST_LIMIT)[-CALL_LIMIT:]]
         where = "name"
-        return Contents(_name(file.name), file.options, rules, characters, souls, file.entries)
+        name = _name(file.name)
     except (RuleError, msgspec.DecodeError, RecursionError, UnicodeError, OverflowError) as fault:
         raise _damaged(where, fault) from None
+    asked = {entry.topic: index for index, entry in enumerate(file.entries) if kinds[index] == tag_of(Asked)}
+    open_calls = {asked[call.topic]: call for call in calls if call.topic in asked}
+    journal = file.entries, kinds, _batches(file.entries), open_calls
+    return Contents(name, file.options, rules, phrases, characters, souls, *journal)
+
+
+def _batches(entries: list[FileEntry]) -> list[int]:
+    batches, first = [], 0
+    for index, entry in enumerate(entries):
+        batches.append(first)
+        if not entry.with_next or index - first == BATCH_LIMIT:
+            first = index + 1
+    return batches
+
+
+def _upgrade(entries: list[FileEntry], kinds: list[str], souls: list[Row]) -> None:
+    """Version 1 had no topics, and did not say which entries one command wrote. Those share their very moment."""
+    topics = Topics({index: pack(soul["path"]) for index, soul in enumerate(souls)})
+    for entry in reversed(entries):
+        before = None if bytes(entry.before) == b"null" else str(entry.before, "utf-8")
+        entry.topic = topics.of(entry.character, msgspec.json.decode(entry.event), entry.track, before)
+    for (entry, kind), (following, next_kind) in pairwise(zip(entries, kinds, strict=True)):
+        party = kind == next_kind != "notice" and entry.character != following.character
+        created = (kind, next_kind) == ("created", "checked") and entry.character == following.character
+        entry.with_next = (party or created) and (entry.at, entry.actor) == (following.at, following.actor)
 
 
 def _character(sheet: FileCharacter) -> Row:
@@ -187,7 +172,7 @@ def _character(sheet: FileCharacter) -> Row:
         "id": new_id(),
         "name": _name(sheet.name),
         "key": fold(sheet.name),
-        "owner_id": _snowflake(sheet.owner),
+        "owner_id": snowflake(sheet.owner),
         "spells": _checked(sheet.spells, Spells),
         "told_owner": _checked(sheet.told_owner, Glimpse | None),
         "told_table": _checked(sheet.told_table, Glimpse | None),
@@ -198,31 +183,39 @@ _TRACKED: dict[Track | None, UnionType] = {"corruption": OnCorruptionTrack, "spe
 _SECRET = OnCorruptionTrack | Sensed | Exposed
 
 
-def _check_entry(entry: FileEntry, character_count: int) -> None:
+def _rewrite_entry(entry: FileEntry, character_count: int) -> str:
+    """Check it, drop whatever else its JSON held, and give its kind."""
     event = _checked(entry.event, Event)
     if entry.character is not None and entry.character >= character_count:
         raise RuleError("Its character is not in the file.")
     undoable = entry.track in _TRACKED and not entry.undone
     if undoable and (entry.character is None or not isinstance(event, _TRACKED[entry.track])):
         raise RuleError("Its event does not belong on its track.")
-    if isinstance(event, _SECRET) and (entry.reader is not None or entry.character is None):
+    if isinstance(event, _SECRET) and (entry.reader is not None or (entry.character is None and not entry.undone)):
         raise RuleError("A hidden event needs a character, and can have no reader.")
+    if isinstance(event, Atoned) and not 0 < event.added <= event.sin.atonements - event.sin.setbacks + 1:
+        raise RuleError("It adds atonements that its sin does not have.")
     if not 2000 <= entry.at.year <= 3000:
         raise RuleError("Its date is not between the years 2000 and 3000.")
+    before = None
     if bytes(entry.before) != b"null":
-        if entry.track == "spells":
-            _checked(entry.before, Spells)
-        else:
-            _path(entry.before)
+        before = _checked(entry.before, Spells) if entry.track == "spells" else _path(entry.before)
+    entry.event, entry.before = Raw(msgspec.json.encode(event)), Raw(msgspec.json.encode(before))
     _name(entry.name or "")
     for text in (entry.channel, entry.actor, entry.subject, entry.reader):
-        _snowflake(text)
+        snowflake(text)
+    return tag_of(type(event))
+
+
+def _call(call: FileCall, character_count: int) -> FileCall:
+    if len(call.called) > 2 * PARTY_LIMIT or max([-1, *call.called, *call.results, *call.seen]) >= character_count:
+        raise RuleError("A call is for too many characters, or for one that is not in the file.")
+    return call
 
 
 def _path(raw: Raw) -> Path:
     path: Path = _checked(raw, Path)
-    ids = {sin.id for sin in path.sins if re.fullmatch("[0-9a-f]{16}", sin.id)}
-    if len(ids) < path.stage:
+    if len({sin.id for sin in path.sins if ID.fullmatch(sin.id)}) < path.stage:
         raise RuleError("Each sin needs its own id, of 16 hexadecimal digits.")
     return path
 
@@ -233,14 +226,14 @@ def _name(text: str) -> str:
     return text
 
 
-def _snowflake(text: str | None) -> int | None:
+def snowflake(text: str | None) -> int | None:
     if text and int(text) >= 2**63:
         raise RuleError("A Discord id is too large.")
     return None if text is None else int(text)
 
 
-def _checked(raw: Raw, shape: Any) -> Any:
-    if len(raw) > PART_LIMIT:
+def _checked(raw: Raw, shape: Any, limit: int = PART_LIMIT) -> Any:
+    if len(raw) > limit:
         raise RuleError("It is far too large.")
     value = _decoder(shape).decode(str(raw, "utf-8"))
     _require_modest(msgspec.to_builtins(value))
@@ -267,4 +260,6 @@ def _require_modest(value: object) -> None:
 
 
 def _damaged(where: str, fault: Exception) -> RefusedError:
+    if isinstance(fault, RefusedError):
+        return RefusedError(f"That campaign file is damaged, in {where}: {fault}", *fault.quoted)
     return RefusedError(f"That campaign file is damaged, in {where}: {{}}", str(fault))

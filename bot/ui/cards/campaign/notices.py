@@ -1,16 +1,13 @@
-"""Running a campaign: notices, its set-up, its files and its end."""
-
-from dataclasses import fields
+"""Housekeeping entries."""
 
 from discord import ButtonStyle
 
-from bot.services.campaign.gms import RESCUE_LAPSE, RESCUE_WAIT
-from bot.services.campaign.setup import ConfirmDelete, Deleted, Overview
-from bot.services.characters.sheets import spoken
 from bot.services.core.entries import CampaignRef, Entry
 from bot.services.core.events import Notice, NoticeKind
-from bot.services.core.files import Download
-from bot.ui.card import Button, Card, Tone, render
+from bot.services.core.members import RESCUE_LAPSE, RESCUE_WAIT
+from bot.ui import actions
+from bot.ui.card import Button
+from bot.ui.cards.powers.forecast import MORE_ATONEMENTS
 from bot.ui.cards.words import Words, changed, mention, words
 from bot.ui.escaping import bold
 
@@ -51,62 +48,47 @@ _NOTICES: dict[NoticeKind, tuple[str, str, str]] = {
     "chosen": ("Active character", "became the active character", "Your commands now act for {name}."),
     "retired": ("Retired", "retired", "{name} has retired, and keeps their name and record."),
     "returned": ("Back in play", "came back", "{name} is back in play."),
+    "activated": ("Active character", "became the active character", "The commands of {subject} now act for {name}."),
+    "handed": ("A character for you", "was handed over", "{name} is now yours, {subject}. `/character use` switches."),
+    "merged": ("Merged", "took over an NPC's path", "{name} has taken over an NPC's path. No player has been told."),
+    "displaced": (
+        "A place changed hands",
+        "a place went to another campaign",
+        "{actor} has given {place} to another campaign. Its GM can hand it back with `/campaign place remove`.",
+    ),
+    "deleted": ("Deleted", "the campaign was deleted", "{actor} has deleted {campaign}, for good."),
 }
-_NOTICE_BUTTONS = {
+_BUTTONS = {
     "invited": [
-        Button("Accept", "answer", ("accept",), ButtonStyle.success),
-        Button("Decline", "answer", ("decline",)),
+        Button("Accept", actions.ANSWER_INVITATION("accept"), ButtonStyle.success),
+        Button("Decline", actions.ANSWER_INVITATION("decline")),
     ],
-    "rescue": [Button("Object", "object", style=ButtonStyle.danger)],
+    "rescue": [Button("Object", actions.OBJECT(), ButtonStyle.danger)],
 }
 
 
-def _place(place_id: object, guild_id: int) -> str:
+def place_name(place_id: object, guild_id: int) -> str:
     return "the whole server" if str(place_id) == str(guild_id) else f"<#{place_id}>"
 
 
 @words.register
-def _notice(event: Notice, record: Entry, campaign: CampaignRef) -> Words:
+def _notice(event: Notice, entry: Entry, campaign: CampaignRef) -> Words:
     title, summary, template = _NOTICES[event.kind]
     text = template.format(
-        actor=mention(record.actor_id),
-        subject=mention(record.subject_id),
+        actor=mention(entry.actor_id),
+        subject=mention(entry.subject_id),
         campaign=bold(campaign.name),
-        name=bold(record.name),
-        place=_place(event.place, campaign.guild_id),
+        name=bold(entry.name),
+        place=place_name(event.place, campaign.guild_id),
         lapse=(RESCUE_LAPSE - RESCUE_WAIT).days,
-        ready=f"<t:{int(record.at.timestamp() + RESCUE_WAIT.total_seconds())}:f>",
+        ready=f"<t:{int((entry.at + RESCUE_WAIT).timestamp())}:f>",
     )
-    return Words(title, summary, [text, *changed(event.changes)], buttons=_NOTICE_BUTTONS.get(event.kind, ()))
-
-
-@render.register
-def _overview(it: Overview) -> Card:
-    heading = CampaignRef("", it.guild_id, it.name)
-    done = [line for record in it.changes for line in words(record.event, record, heading).details]
-    blocks = [*done, "", bold(it.name), f"GMs: {', '.join(map(mention, it.gms))}"]
-    if it.invited:
-        blocks.append(f"Invited: {', '.join(map(mention, it.invited))}")
-    blocks.append(f"Played in: {', '.join(_place(place, it.guild_id) for place in it.places)}")
-    blocks += [f"Your direct messages: {'on' if it.wants_messages else 'off'}", "\n**Settings**"]
-    blocks += [f"`{field.name}`: {spoken(getattr(it.options, field.name))}" for field in fields(it.options)]
-    return Card("The campaign", blocks)
-
-
-@render.register
-def _download(file: Download) -> Card:
-    if file.kind == "rules":
-        return Card("House rules", ["Change it in a spreadsheet, save it as CSV, and `/rules import` it."], file=file)
-    return Card("The whole campaign", ["It holds every secret. `/campaign import` reads it back."], file=file)
-
-
-@render.register
-def _doomed(doomed: ConfirmDelete) -> Card:
-    text = f"This deletes {bold(doomed.name)} with every character, sin and entry, for good. **Export** it first?"
-    buttons = [Button("Export", "export"), Button("Delete", "delete", style=ButtonStyle.danger)]
-    return Card("Delete the campaign?", [text], Tone.DARK, buttons)
-
-
-@render.register
-def _deleted(deleted: Deleted) -> Card:
-    return Card("Deleted", [f"{bold(deleted.name)} is gone. `/campaign setup` starts another."])
+    paced = event.kind == "settings" and any(change.what == "pace" for change in event.changes)
+    return Words(
+        title,
+        summary,
+        [text, *changed(event.changes), *([MORE_ATONEMENTS] if paced else [])],
+        buttons=_BUTTONS.get(event.kind, ()),
+        aside=event.kind in ("activated", "displaced"),
+        alert=entry.subject_id if event.kind == "invited" else None,
+    )

@@ -1,0 +1,50 @@
+"""The journal's table. import-linter lets only the journal import it, and the journal reads for a named reader."""
+
+from datetime import datetime
+
+from sqlalchemy import BigInteger, Index, Integer
+from sqlalchemy.orm import Mapped, mapped_column
+
+from bot.db.models import Base, Snowflake, Track, owned_by, present
+
+
+class EntryRow(Base):
+    """One line of a campaign's journal."""
+
+    __tablename__ = "entries"
+    # One index for each way the journal is read, so that no read grows with it.
+    __table_args__ = (
+        Index(None, "campaign_id", "seq"),
+        Index(None, "character_id", "seq"),
+        Index(None, "character_id", "track", "undone", "seq"),
+        Index(None, "character_id", "kind", "undone", "seq"),
+        Index(None, "campaign_id", "kind", "undone", "seq"),
+        Index(None, "reader", "campaign_id", "seq"),
+        Index(None, "character_id", "reader", "seq"),
+        present("topic", "character_id", "seq"),
+        {"sqlite_autoincrement": True},
+    )
+
+    seq: Mapped[int] = mapped_column(BigInteger().with_variant(Integer, "sqlite"), primary_key=True)
+    """Never shown: a gap in it would tell of a hidden entry."""
+    id: Mapped[str] = mapped_column(unique=True)
+    batch: Mapped[str] = mapped_column(index=True)
+    """What wrote this entry. A second command with the same batch is a repeat."""
+    campaign_id: Mapped[str] = owned_by("campaigns")
+    character_id: Mapped[str | None] = owned_by("characters")
+    name: Mapped[str | None]
+    at: Mapped[datetime]
+    channel_id: Mapped[Snowflake | None]
+    actor_id: Mapped[Snowflake | None]
+    subject_id: Mapped[Snowflake | None]
+    reader: Mapped[Snowflake | None]
+    """Who may read it besides the GMs: nobody (NULL), everybody (0), or one user."""
+    event: Mapped[str]
+    kind: Mapped[str] = mapped_column(server_default="")
+    """The event's tag."""
+    topic: Mapped[str | None]
+    """What ties entries together: a sin's id, a stage's gift, or the key that a result shares with its telling."""
+    track: Mapped[Track | None]
+    before: Mapped[str | None]
+    """The track's earlier state, if this entry changed it."""
+    undone: Mapped[bool]

@@ -1,0 +1,147 @@
+"""A campaign as a file that is always small enough to import: its present state, then the newest history that fits."""
+
+import gzip
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+import msgspec
+from msgspec import Raw
+from sqlalchemy import Row, select
+
+from bot.db.models import Character, Offer
+from bot.services.campaign import file_format
+from bot.services.campaign.file_format import FileCall, FileCharacter, FileEntry
+from bot.services.core import files, souls
+from bot.services.core.events import Asked
+from bot.services.core.files import Download
+from bot.services.core.jobs import Mode, use_case
+from bot.services.core.seat import Seat, as_gm
+from bot.services.magic.calls import Call
+
+PLAIN_LIMIT = files.SIZE_LIMIT
+PIECE_BYTES = 256 * 1024
+CHARACTERS_AT_A_TIME = 100
+CALLS_BYTES = 256 * 1024
+
+_encode = msgspec.json.encode
+
+
+class Pieces:
+    """Parts of a file, each compressed by itself, so that they can be measured first and put in any order."""
+
+    def __init__(self) -> None:
+        self.size, self._packed = 0, 0
+
+    def pack(self, data: bytes) -> bytes:
+        piece = gzip.compress(data, compresslevel=5, mtime=0)
+        self.size, self._packed = self.size + len(data), self._packed + len(piece)
+        return piece
+
+    def fill(self, items: Iterable[bytes], *, backwards: bool = False) -> tuple[list[bytes], int]:
+        """The inside of a JSON list, with as many of the items as fit, and their number."""
+        pieces: list[bytes] = []
+        count = 0
+        for group in _grouped(items):
+            data, joint = b",\n".join(reversed(group) if backwards else group), b",\n" if pieces else b""
+            piece = self.pack(data + joint if backwards else joint + data)
+            # The margin is for the calls and the closing lines.
+            if (
+                self.size + 2 * CALLS_BYTES > file_format.UNPACKED_LIMIT
+                or self._packed + CALLS_BYTES > files.SIZE_LIMIT
+            ):
+                break
+            pieces.append(piece)
+            count += len(group)
+        return pieces[::-1] if backwards else pieces, count
+
+
+@use_case(as_gm, Mode.SNAPSHOT)
+def export(seat: Seat) -> Download:
+    campaign, out, ids = seat.campaign, Pieces(), _character_ids(seat)
+    top = {"format": file_format.FORMAT, "version": file_format.VERSION, "name": campaign.name}
+    top |= {key: getattr(campaign, key) for key in ("options", "house_rules", "phrases")}
+    head = out.pack(_encode(top)[:-1] + b',\n"characters":[\n')
+    characters, kept = out.fill(_characters(seat, ids))
+    index = {character_id: number for number, character_id in enumerate(ids[:kept])}
+    entries, told = out.fill(_entries(seat, index) if kept == len(ids) else (), backwards=True)
+    left_out = {"entries": seat.journal.count() - told, "characters": len(ids) - kept}
+    tail = out.pack(
+        b'],\n"calls":' + _calls(seat, index if told else None) + b',\n"left_out":' + _encode(left_out) + b"}\n"
+    )
+    data = b"".join([head, *characters, out.pack(b'],\n"entries":[\n'), *entries, tail])
+    if out.size <= PLAIN_LIMIT:
+        return Download("campaign.json", gzip.decompress(data), "campaign", *left_out.values())
+    return Download("campaign.json.gz", data, "campaign", *left_out.values())
+
+
+def _grouped(items: Iterable[bytes]) -> Iterator[list[bytes]]:
+    group, size = [], 0
+    for item in items:
+        group.append(item)
+        if (size := size + len(item)) > PIECE_BYTES:
+            yield group
+            group, size = [], 0
+    if group:
+        yield group
+
+
+def _character_ids(seat: Seat) -> list[str]:
+    """The party first, in case they do not all fit."""
+    order = Character.retired, Character.npc, Character.key
+    return list(seat.session.scalars(select(Character.id).where(seat.roster.visible()).order_by(*order)))
+
+
+def _characters(seat: Seat, ids: list[str]) -> Iterator[bytes]:
+    for start in range(0, len(ids), CHARACTERS_AT_A_TIME):
+        some = ids[start : start + CHARACTERS_AT_A_TIME]
+        sheets, states = {it.id: it for it in seat.roster.among(some)}, souls.of_each(seat, some)
+        for it, soul in ((sheets[key], states[key]) for key in some):
+            sheet = (it.npc, it.active, it.retired, it.power, it.caster_level, it.save, it.accustomed)
+            packed = (it.spells, soul.path, soul.checked_at, it.told_owner, it.told_table)
+            yield _encode(FileCharacter(it.name, _text(it.owner_id), *sheet, *(Raw(_encode(part)) for part in packed)))
+
+
+def _entries(seat: Seat, index: dict[str, int]) -> Iterator[bytes]:
+    later = None
+    for row in islice(seat.journal.rows(), file_format.ENTRY_LIMIT):
+        yield _encode(_entry(row, index, with_next=row.batch == later))
+        later = row.batch
+
+
+def _entry(row: Row[Any], index: dict[str, int], *, with_next: bool) -> FileEntry:
+    return FileEntry(
+        character=index.get(row.character_id),
+        name=row.name,
+        at=row.at,
+        channel=_text(row.channel_id),
+        actor=_text(row.actor_id),
+        subject=_text(row.subject_id),
+        reader=_text(row.reader),
+        track=row.track,
+        undone=row.undone,
+        event=Raw(row.event),  # JSON already, so it passes through undecoded.
+        before=Raw(row.before or "null"),
+        topic=row.topic,
+        with_next=with_next,
+    )
+
+
+def _calls(seat: Seat, index: dict[str, int] | None) -> bytes:
+    asked = {it.id: it.topic for it in seat.journal.latest(Asked, file_format.CALL_LIMIT) if it.topic}
+    stored = dict(seat.session.execute(select(Offer.id, Offer.terms).where(Offer.id.in_(asked))).tuples().all())
+    calls: list[bytes] = []
+    for offer_id, topic in asked.items():
+        if index is not None and offer_id in stored:
+            call = msgspec.json.decode(stored[offer_id], type=Call)
+            called, seen = ([index[it] for it in ids if it in index] for ids in (call.called, call.seen))
+            results = {index[it]: result for it, result in call.results.items() if it in index}
+            calls.append(_encode(FileCall(topic, call.magic, call.options, called, results, sorted(seen), call.closed)))
+    while sum(map(len, calls)) > CALLS_BYTES:
+        calls.pop()
+    return b"[" + b",\n".join(reversed(calls)) + b"]"
+
+
+def _text(snowflake: int | None) -> str | None:
+    """Ids are strings in JSON, where many tools would round so large a number."""
+    return None if snowflake is None else str(snowflake)

@@ -1,0 +1,57 @@
+"""How a campaign is set up, and changing its options."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sqlalchemy import select
+
+from bot.db.models import Place
+from bot.services.core.entries import CampaignRef, Entry
+from bot.services.core.events import Change, Notice
+from bot.services.core.jobs import Mode, use_case
+from bot.services.core.seat import Seat, as_gm
+from bot.services.core.texts import as_visible_name, spoken
+from rules.options import Options
+
+
+@dataclass(frozen=True)
+class Overview:
+    """After whatever the command changed."""
+
+    campaign: CampaignRef
+    gms: tuple[int, ...]
+    invited: tuple[int, ...]
+    places: tuple[int, ...]
+    options: Options
+    wants_messages: bool
+    changes: tuple[Entry, ...]
+
+
+@use_case(as_gm, Mode.WRITES)
+def settings(seat: Seat, /, name: str | None, **wanted: Any) -> Overview:
+    change(seat, name, **wanted)
+    return overview(seat)
+
+
+def change(seat: Seat, /, name: str | None = None, **wanted: Any) -> None:
+    old = seat.campaign.options
+    changed = {key: value for key, value in wanted.items() if value is not None and value != getattr(old, key)}
+    seat.campaign.options = replace(old, **changed)
+    changes = [Change(key, spoken(getattr(old, key)), spoken(value)) for key, value in changed.items()]
+    if name is not None and (name := as_visible_name(name)) != seat.campaign.name:
+        changes.append(Change("name", seat.campaign.name, name))
+        seat.campaign.name = name
+    if changes:
+        seat.journal.add(Notice("settings", tuple(changes)))
+
+
+def overview(seat: Seat) -> Overview:
+    return Overview(
+        seat.ref,
+        tuple(sorted(gm.user_id for gm in seat.members.gms)),
+        tuple(sorted(member.user_id for member in seat.members.invited())),
+        tuple(sorted(seat.session.scalars(select(Place.place_id).filter_by(campaign_id=seat.campaign.id)))),
+        seat.campaign.options,
+        seat.members.enrol(seat.user_id).wants_messages,
+        tuple(seat.journal.added),
+    )

@@ -1,0 +1,30 @@
+"""A player's active character, which stays put until they change it or it leaves them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from bot.db.models import Character
+from bot.services.core.entries import TABLE
+from bot.services.core.events import Notice
+from bot.services.core.seat import Seat
+
+
+@contextmanager
+def kept(seat: Seat, owner_id: int | None, character: Character, *, chosen: bool = False) -> Iterator[None]:
+    """Around a change to who owns `character`, or whether it is in play. `chosen` makes it the active one."""
+    was, owned = seat.roster.active_of(owner_id), {*seat.roster.characters_of(owner_id), character}
+    yield
+    if owner_id is None:
+        return
+    theirs = sorted((it for it in owned if it.owner_id == owner_id), key=lambda it: it.key)
+    playing = [it for it in theirs if not it.retired]
+    if chosen:
+        now: Character | None = character
+    elif was in playing:
+        now = was
+    else:
+        now = playing[0] if len(playing) == 1 or (was and playing) else None
+    for it in theirs:
+        it.active = it is now
+    if was and now and now is not was:
+        seat.journal.add(Notice("activated"), now, reader=TABLE, subject_id=owner_id)

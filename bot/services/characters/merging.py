@@ -1,0 +1,74 @@
+"""An NPC that was meant to be a player's character passes its path on, and is gone."""
+
+from dataclasses import dataclass, replace
+
+from sqlalchemy import delete
+
+from bot.db.models import Character
+from bot.services.core import archive, souls
+from bot.services.core.entries import Report
+from bot.services.core.errors import RefusedError
+from bot.services.core.events import Change, Notice
+from bot.services.core.ids import digest
+from bot.services.core.jobs import Mode, use_case
+from bot.services.core.seat import Seat, anyone, as_gm
+from bot.services.core.texts import fold
+from bot.services.core.unit_of_work import UnitOfWork
+from rules.corruption import Path
+
+
+@dataclass(frozen=True)
+class Merger:
+    npc_id: str
+    npc_name: str
+    heir_id: str
+    heir_name: str
+    passing: Path
+    own: Path
+
+    @property
+    def digest(self) -> str:
+        return digest((self.passing, self.own))
+
+
+@use_case(as_gm)
+def plan(seat: Seat, npc: str, into: str) -> Merger:
+    merger = _merger(seat, _find(seat, npc, npc=True), _find(seat, into, npc=False))
+    merger.own.joined(merger.passing, seat.dice)  # Too many sins are refused now, and not after the question.
+    return merger
+
+
+@use_case(as_gm, Mode.WRITES)
+def merge(seat: Seat, npc_id: str, heir_id: str, shown: str) -> Report | Merger:
+    seat.once(f"merge:{npc_id}")
+    npc, heir = seat.roster.get(npc_id), seat.roster.get(heir_id)
+    if (merger := _merger(seat, npc, heir)).digest != shown:
+        return merger
+    passing, own = souls.of(seat, npc), souls.of(seat, heir)
+    path = own.path.joined(passing.path, seat.dice)
+    souls.store(seat, npc, souls.Soul(stored=passing.stored))
+    souls.store(seat, heir, replace(own, path=path, checked_at=tuple(sorted(own.checked_at + passing.checked_at))))
+    changes = (Change("From", npc.name, heir.name), Change("Stage", str(own.path.stage), str(path.stage)))
+    seat.journal.add(Notice("merged", changes), heir)
+    seat.work.then(remove_npc(npc.id, heir.id))
+    return seat.report()
+
+
+@use_case(anyone, Mode.WRITES)
+def remove_npc(work: UnitOfWork, npc_id: str, heir_id: str | None) -> None:
+    """Its entries stay in the history, hidden as before: under its heir, or under nobody."""
+    if archive.move_some(work.session, npc_id, heir_id):
+        work.then(remove_npc(npc_id, heir_id))
+    else:
+        work.before_commit(delete(Character).filter_by(id=npc_id))
+
+
+def _find(seat: Seat, name: str, *, npc: bool) -> Character:
+    """The two often share a name, and each option says which is meant."""
+    return next((it for it in seat.roster.namesakes(fold(name)) if it.npc == npc), None) or seat.roster.find(name)
+
+
+def _merger(seat: Seat, npc: Character, heir: Character) -> Merger:
+    if not npc.npc or npc is heir:
+        raise RefusedError("{} is not another NPC. Only an NPC can pass its path on.", npc.name)
+    return Merger(npc.id, npc.name, heir.id, heir.name, souls.of(seat, npc).path, souls.of(seat, heir).path)

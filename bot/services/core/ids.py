@@ -1,0 +1,15 @@
+"""Ids, and the short digests by which a button names what its card showed."""
+
+import secrets
+from hashlib import sha256
+
+from bot.db.columns import pack
+
+
+def new_id() -> str:
+    """Random, because a sequence would count the hidden entries for anyone who saw two ids."""
+    return secrets.token_hex(8)
+
+
+def digest(value: object) -> str:
+    return sha256(pack(value).encode()).hexdigest()[:16]

@@ -1,0 +1,190 @@
+"""A campaign's journal. Every read is for a named reader, and finds only what that reader may know."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import msgspec
+from sqlalchemy import Row, Select, bindparam, exists, false, func, insert, select, update
+from sqlalchemy.orm import Session
+
+from bot.db.columns import pack
+from bot.db.entries import EntryRow
+from bot.db.models import Character, Track
+from bot.services.core.entries import GMS, TABLE, Entry
+from bot.services.core.errors import RefusedError
+from bot.services.core.events import Event, Tagged, Undone, tag_of
+from bot.services.core.ids import new_id
+from bot.services.core.unit_of_work import UnitOfWork
+
+ROWS_AT_A_TIME = 200
+BATCH_IS_STORED = exists().where(EntryRow.batch == bindparam("batch"))
+
+read_event = msgspec.json.Decoder(Event).decode
+
+_COPIED = ("id", "batch", "at", "character_id", "name", "channel_id", "actor_id", "subject_id", "reader", "track")
+_ENTRIES = select(EntryRow.__table__, Character.npc).select_from(EntryRow).outerjoin(Character)
+_ADD = insert(EntryRow).inline()
+
+
+class Reader(Protocol):
+    @property
+    def user_id(self) -> int | None: ...
+
+    @property
+    def is_gm(self) -> bool: ...
+
+
+@dataclass(frozen=True)
+class Addressee:
+    """A reader who is not the caller. Without a user, the table."""
+
+    user_id: int | None
+    is_gm: bool
+
+
+class JournalReader:
+    def __init__(self, session: Session, campaign_id: str, reader: Reader) -> None:
+        self._session, self._campaign_id, self._reader = session, campaign_id, reader
+
+    def get(self, entry_id: str) -> Entry:
+        if not (found := self._read(_ENTRIES.where(EntryRow.id == entry_id))):
+            raise RefusedError("There is no such entry. `/campaign history` lists those that there are.")
+        return found[0]
+
+    def batch(self, batch: str) -> list[Entry]:
+        # Sorted here, so that no planner prefers walking the campaign's whole journal.
+        return sorted(self._read(_ENTRIES.where(EntryRow.batch == batch)), key=lambda entry: entry.seq)
+
+    def about(self, *topics: str, character_id: str | None = None, limit: int = 2000) -> list[Entry]:
+        """Oldest first, undone ones too. An import keeps topics, so other campaigns may have the same."""
+        query = _ENTRIES.where(EntryRow.topic.in_(topics))
+        if character_id:
+            query = query.where(EntryRow.character_id == character_id).order_by(EntryRow.seq.desc()).limit(limit)
+        return sorted(self._read(query), key=lambda entry: entry.seq)
+
+    def page(self, character_id: str | None, limit: int, start: Entry | None, *, older: bool) -> list[Entry]:
+        """The entries next to `start`, nearest first. It is never an offset, so the cost does not grow."""
+        query = self._scoped(character_id).order_by(EntryRow.seq.desc() if older else EntryRow.seq).limit(limit)
+        if start:
+            query = query.where(EntryRow.seq < start.seq if older else EntryRow.seq > start.seq)
+        found = [entry for one in self._by_reader(query) for entry in self._read(one)]
+        return sorted(found, key=lambda entry: entry.seq, reverse=older)[:limit]
+
+    def latest(self, what: type[Tagged] | Track, limit: int, character_id: str | None = None) -> list[Entry]:
+        """The newest entries of one kind, or on one track, that have not been undone."""
+        which = EntryRow.track == what if isinstance(what, str) else EntryRow.kind == tag_of(what)
+        query = self._scoped(character_id).where(which, EntryRow.undone == false())
+        found = [
+            it for one in self._by_reader(query.order_by(EntryRow.seq.desc()).limit(limit)) for it in self._read(one)
+        ]
+        return sorted(found, key=lambda entry: -entry.seq)[:limit]
+
+    def latest_of_each(self, kind: type[Tagged], character_ids: Collection[str]) -> dict[str | None, Entry]:
+        own = EntryRow.character_id == Character.id, EntryRow.kind == tag_of(kind), EntryRow.undone == false()
+        newest = select(EntryRow.seq).where(*own, self._readable()).order_by(EntryRow.seq.desc()).limit(1)
+        seqs = select(newest.correlate(Character).scalar_subquery()).where(Character.id.in_(character_ids))
+        return {it.character_id: it for it in self._read(_ENTRIES.where(EntryRow.seq.in_(seqs.correlate(None))))}
+
+    def count(self, up_to: int | None = None) -> int:
+        own = select(EntryRow.seq).where(EntryRow.campaign_id == self._campaign_id, self._readable()).limit(up_to)
+        return self._session.scalar(select(func.count()).select_from(own.subquery())) or 0
+
+    def rows(self, character_id: str | None = None, track: Track | None = None) -> Iterator[Row[Any]]:
+        """Newest first, with the JSON undecoded. They come a few at a time, and other work runs in between."""
+        query = self._scoped(character_id).where(self._readable()).order_by(EntryRow.seq.desc())
+        query = query.where(EntryRow.track == track) if track else query
+        older = query.where(EntryRow.seq < bindparam("seq")).limit(ROWS_AT_A_TIME)
+        seq = 2**63 - 1
+        while rows := self._session.connection().execute(older, {"seq": seq}).all():
+            yield from (row for row in rows if row.campaign_id == self._campaign_id)
+            seq = rows[-1].seq
+
+    def _scoped(self, character_id: str | None) -> Select[Any]:
+        return _ENTRIES.where(
+            EntryRow.character_id == character_id if character_id else EntryRow.campaign_id == self._campaign_id
+        )
+
+    @property
+    def _readers(self) -> set[int]:
+        return {TABLE, self._reader.user_id or TABLE}
+
+    def _readable(self) -> Any:
+        return self._reader.is_gm or EntryRow.reader.in_(self._readers)
+
+    def _by_reader(self, query: Select[Any]) -> list[Select[Any]]:
+        """One query for each, so that a player's never steps over the hidden entries."""
+        return [query] if self._reader.is_gm else [query.where(EntryRow.reader == it) for it in self._readers]
+
+    def _read(self, query: Select[Any]) -> list[Entry]:
+        rows = (row for row in self._session.connection().execute(query) if row.campaign_id == self._campaign_id)
+        return [as_entry(row) for row in rows if self._reader.is_gm or row.reader in self._readers]
+
+
+def as_entry(row: Row[Any]) -> Entry:
+    values = row._asdict()
+    return Entry(
+        event=read_event(row.event),
+        npc=bool(row.npc),
+        undone=row.undone and row.kind != tag_of(Undone),
+        **{name: values[name] for name in (*_COPIED, "before", "topic", "seq")},
+    )
+
+
+class Journal(JournalReader):
+    """The caller's view of it, and what they add. Nothing is written before `save`."""
+
+    def __init__(self, work: UnitOfWork, campaign_id: str, reader: Reader) -> None:
+        super().__init__(work.session, campaign_id, reader)
+        self._work = work
+        self.added: list[Entry] = []
+
+    def add(
+        self,
+        event: Event,
+        character: Character | None = None,
+        *,
+        reader: int | None = GMS,
+        subject_id: int | None = None,
+        track: Track | None = None,
+        before: object = None,
+        topic: str | None = None,
+    ) -> Entry:
+        """An NPC's entries are the GMs' alone, whatever `reader` says."""
+        work, npc = self._work, bool(character and character.npc)
+        entry = Entry(
+            id=new_id(),
+            event=event,
+            batch=work.batch,
+            at=work.now,
+            character_id=character.id if character else None,
+            name=character.name if character else None,
+            channel_id=work.caller.channel_id,
+            actor_id=work.caller.user_id,
+            subject_id=subject_id,
+            reader=GMS if npc else reader,
+            track=track,
+            before=None if before is None else pack(before),
+            topic=topic,
+            npc=npc,
+        )
+        self.added.append(entry)
+        return entry
+
+    def mark_undone(self, entries: Sequence[Entry]) -> None:
+        self._work.before_commit(update(EntryRow).where(EntryRow.id.in_([it.id for it in entries])).values(undone=True))
+
+    def rewrite(self, entry: Entry, event: Event) -> None:
+        self._work.before_commit(update(EntryRow).filter_by(id=entry.id).values(event=pack(event)))
+
+    def save(self) -> None:
+        if self.added:
+            self._session.connection().execute(_ADD, list(map(self._row, self.added)))
+
+    def _row(self, entry: Entry) -> dict[str, Any]:
+        return {name: getattr(entry, name) for name in (*_COPIED, "before", "topic")} | {
+            "campaign_id": self._campaign_id,
+            "event": pack(entry.event),
+            "kind": tag_of(type(entry.event)),
+            "undone": isinstance(entry.event, Undone),  # A reversal is never itself reversed.
+        }

@@ -1,0 +1,82 @@
+"""Who belongs to a campaign, and in which role."""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import delete, select
+
+from bot.db.models import Campaign, Member, OutboxRow
+from bot.services.core.unit_of_work import UnitOfWork
+
+RESCUE_WAIT = timedelta(days=7)
+RESCUE_LAPSE = timedelta(days=30)
+
+
+def has_rejoined(joined_at: datetime | None, gm_since: datetime | None) -> bool:
+    # Not `>`: one joining may be reported to the millisecond in one place, and more exactly in another.
+    return bool(joined_at and gm_since and joined_at - gm_since >= timedelta(milliseconds=1))
+
+
+class Members:
+    def __init__(self, work: UnitOfWork, campaign: Campaign, known: dict[int, Member]) -> None:
+        """`known` has the GMs, those who ask to take over, and the caller if the campaign knows them."""
+        self._work, self._campaign, self._known = work, campaign, known
+        self.user_id = work.caller.user_id
+        me = known.get(self.user_id)
+        self.rejoined = bool(me and self.is_gm and has_rejoined(work.caller.joined_at, me.gm_since))
+        if me and self.rejoined:
+            me.gm_since = work.caller.joined_at
+            if len(self.gms) > 1:
+                self.dismiss(me)
+
+    @property
+    def gms(self) -> list[Member]:
+        return [member for member in self._known.values() if member.role == "gm"]
+
+    @property
+    def is_gm(self) -> bool:
+        return self.user_id in self._known and self._known[self.user_id].role == "gm"
+
+    @property
+    def is_newcomer(self) -> bool:
+        return self.user_id not in self._known or not self._known[self.user_id].used_bot
+
+    @property
+    def rescuers(self) -> list[Member]:
+        return [it for it in self._known.values() if it.rescue_at and self._work.now - it.rescue_at < RESCUE_LAPSE]
+
+    def invited(self) -> list[Member]:
+        stored = self._work.session.scalars(select(Member).filter_by(campaign_id=self._campaign.id, role="invited"))
+        return [member for member in stored if member.role == "invited"]
+
+    def get(self, user_id: int) -> Member | None:
+        return self._known.get(user_id) or self._work.session.get(Member, (self._campaign.id, user_id))
+
+    def enrol(self, user_id: int) -> Member:
+        if not (member := self.get(user_id)):
+            member = Member(
+                campaign_id=self._campaign.id, user_id=user_id, role="player", used_bot=False, wants_messages=True
+            )
+            self._work.session.add(member)
+        self._known[user_id] = member
+        return member
+
+    def invite(self, user_id: int) -> None:
+        member = self.enrol(user_id)
+        member.role, member.invited_by = "invited", self.user_id
+
+    def appoint_caller(self) -> None:
+        if not self.gms:  # A rescue that this GM had no chance to object to must start again.
+            self.end_rescues()
+        me, self._campaign.had_gm = self.enrol(self.user_id), True
+        me.role, me.invited_by, me.rescue_at = "gm", None, None
+        me.gm_since = self._work.caller.joined_at or self._work.now
+
+    def dismiss(self, member: Member) -> None:
+        """Make a player of them. The invitations that they gave, and the cards still queued for them, end too."""
+        for it in (member, *(guest for guest in self.invited() if guest.invited_by == member.user_id)):
+            it.role, it.invited_by = "player", None
+        self._work.before_commit(delete(OutboxRow).filter_by(campaign_id=self._campaign.id, user_id=member.user_id))
+
+    def end_rescues(self) -> None:
+        for member in self._known.values():
+            member.rescue_at = None

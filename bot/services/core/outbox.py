@@ -1,0 +1,70 @@
+"""Whom a command's entries are sent to. The letters are stored with the entries, and go after the commit."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+from sqlalchemy import exists, insert, select
+
+from bot.db.models import Character, Member, OutboxRow, QuietUser
+from bot.services.core.entries import CampaignRef, Entry, Letter, Report
+from bot.services.core.ids import new_id
+from bot.services.core.members import Members
+from bot.services.core.unit_of_work import UnitOfWork
+
+LEASE = timedelta(seconds=60)
+
+_ADD = insert(OutboxRow).inline()
+
+
+def letter_to(member: Member, letter_id: str, report: Report, *, only_gm: bool) -> Letter:
+    letter = Letter(letter_id, report, member.user_id, member.dm_channel_id)
+    if member.role == "gm":
+        return replace(letter, members_only=True, gm_since=None if only_gm else member.gm_since)
+    return replace(letter, members_only=not member.used_bot)
+
+
+class Outbox:
+    def __init__(self, work: UnitOfWork, members: Members) -> None:
+        self._work, self._members = work, members
+        self._recipients: dict[int, Member] = {}
+        self._to_channel = False
+        self.unreached: list[str] = []
+
+    def to_gms(self, *, always: bool = False) -> None:
+        self._recipients |= {gm.user_id: gm for gm in self._members.gms if gm.wants_messages or always}
+
+    def to(self, member: Member) -> None:
+        self._recipients[member.user_id] = member
+
+    def to_player(self, user_id: int | None, name: str) -> None:
+        """Only if they have used the bot, in any campaign, and have not switched its messages off."""
+        used = exists().where(Member.user_id == user_id, Member.used_bot)
+        quiet = exists().where(QuietUser.user_id == user_id)
+        willing = ~quiet if user_id == self._members.user_id else used & ~quiet
+        if user_id and self._work.session.scalar(select(willing)):
+            self.to(self._members.enrol(user_id))
+        else:
+            self.unreached.append(name)
+
+    def to_owner(self, character: Character) -> None:
+        self.to_player(character.owner_id, character.name)
+
+    def to_channel(self) -> None:
+        self._to_channel = True
+
+    def save(self, campaign: CampaignRef, entries: Sequence[Entry], holder: str) -> list[Letter]:
+        """Queue the letters under a lease to `holder`, who sends them after the commit."""
+        work, letters = self._work, []
+        for member in self._recipients.values():
+            report = Report.to(member.user_id, campaign, entries, gm=member.role == "gm")
+            letters.append(letter_to(member, new_id(), report, only_gm=len(self._members.gms) == 1))
+        if self._to_channel:
+            letters.append(Letter(new_id(), Report.to(None, campaign, entries, gm=False), None, work.caller.channel_id))
+        shared = {"campaign_id": campaign.id, "batch": work.batch, "holder": holder, "due_at": work.now + LEASE}
+        rows = [
+            {"id": it.id, "user_id": it.user_id, "channel_id": it.channel_id, "attempts": 0, **shared} for it in letters
+        ]
+        if rows:
+            work.session.connection().execute(_ADD, rows)
+        return letters

@@ -1,0 +1,121 @@
+"""The one path that every job takes: lock, authorise, drop a repeat, apply the rule, journal, queue."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from functools import partial
+from random import Random, SystemRandom
+from typing import TypeVar
+
+from sqlalchemy.orm import Session
+
+from bot.db.database import Database
+from bot.db.transactions import UnavailableError, UnconfirmedError, lock_server, snapshot
+from bot.services.core.caller import Caller
+from bot.services.core.entries import CampaignRef, Letter
+from bot.services.core.errors import NoCampaignError, RejoinedError
+from bot.services.core.jobs import Job, Mode
+from bot.services.core.seat import AlreadyDone, as_player
+from bot.services.core.unit_of_work import UnitOfWork
+from rules.dice import Dice, RandomDice
+
+__all__ = ["JobRunner", "Outcome", "UnavailableError", "UnconfirmedError"]
+
+T = TypeVar("T")
+
+_THROWAWAY_DICE = RandomDice(Random(0))  # noqa: S311
+
+
+@dataclass(frozen=True)
+class Outcome:
+    result: object
+    campaign: CampaignRef | None = None
+    letters: tuple[Letter, ...] = ()
+    recorded: bool = False
+    rescue_pending: bool = False
+    has_news: bool = False
+    next_job: Job[object] | None = None
+
+
+@dataclass(frozen=True)
+class JobRunner:
+    """Runs jobs, with the things that a test replaces: the dice and the clock."""
+
+    database: Database
+    dice: Dice = field(default_factory=lambda: RandomDice(SystemRandom()))
+    clock: Callable[[], datetime] = field(default=partial(datetime.now, UTC))
+    holder: str = "all"
+    """Names this process in the outbox's leases, and stays the same across its restarts."""
+    heavy_work: asyncio.Lock = field(default_factory=asyncio.Lock)
+    """Whole campaigns go in and out one at a time, which bounds memory and leaves a connection for everyone else."""
+
+    async def run(self, caller: Caller, job: Job[object]) -> Outcome:
+        """Run the job and the steps that follow it. The outcome is that of the step that has a result."""
+        try:
+            outcome = step = await self._step(caller, job)
+        except RejoinedError:
+            await self._note_use(caller)
+            raise
+        number = 0
+        while step.next_job:
+            number += 1
+            try:
+                step = await self._step(replace(caller, request_id=f"{caller.request_id}.{number}"), step.next_job)
+            except UnavailableError as error:
+                if outcome.result is None:
+                    raise
+                raise UnconfirmedError from error  # Part of it is stored, so "nothing was changed" would be false.
+            outcome = outcome if step.result is None else step
+        if Mode.ERASES in job.mode:
+            await self.database.scrub()
+        if outcome.has_news:
+            await self._note_use(caller)
+        return outcome
+
+    async def peek(self, caller: Caller, job: Job[T]) -> T:
+        """Run a job with throwaway dice and keep nothing: for autocomplete, and to hear a refusal in time."""
+        return await self.database.read(lambda session: job.run(self._begin(session, caller, _THROWAWAY_DICE)))
+
+    async def _step(self, caller: Caller, job: Job[object]) -> Outcome:
+        try:
+            if Mode.WRITES in job.mode:
+                return await self.database.write(partial(self._write, caller, job), server=caller.guild_id)
+            async with self.heavy_work if Mode.SNAPSHOT in job.mode else nullcontext():
+                return await self.database.read(partial(self._read, caller, job))
+        except AlreadyDone as done:
+            return Outcome(done.report, done.report.campaign)
+
+    async def _note_use(self, caller: Caller) -> None:
+        # The answer matters more than remembering who asked, which their next command will do.
+        with suppress(UnavailableError, UnconfirmedError, NoCampaignError):
+            await self._step(caller, Job(as_player, Mode.WRITES))
+
+    def _begin(self, session: Session, caller: Caller, dice: Dice) -> UnitOfWork:
+        return UnitOfWork(session, caller, dice, self.clock(), f"i{caller.request_id}")
+
+    def _read(self, caller: Caller, job: Job[object], session: Session) -> Outcome:
+        if Mode.SNAPSHOT in job.mode:
+            snapshot(session)
+        work = self._begin(session, caller, _THROWAWAY_DICE)
+        outcome = _outcome(work, job.run(work))
+        return replace(outcome, has_news=True) if work.seats and work.seats[0].has_news else outcome
+
+    def _write(self, caller: Caller, job: Job[object], session: Session) -> Outcome:
+        if caller.guild_id and Mode.EVERY_SERVER not in job.mode:
+            lock_server(session, caller.guild_id)
+        work = self._begin(session, caller, self.dice)
+        result = job.run(work)
+        if work.seats:
+            work.seats[0].note_use()
+        for statement in work.statements:
+            session.connection().execute(statement)
+        letters = tuple(letter for seat in work.seats for letter in seat.save(self.holder))
+        return _outcome(work, result, letters, recorded=not work.seats or bool(work.seats[0].journal.added))
+
+
+def _outcome(work: UnitOfWork, result: object, letters: tuple[Letter, ...] = (), *, recorded: bool = False) -> Outcome:
+    seat = work.seats[0] if work.seats else None
+    rescue_pending = bool(seat and seat.is_gm and seat.members.rescuers)
+    return Outcome(result, seat.ref if seat else None, letters, recorded, rescue_pending, next_job=work.next_job)

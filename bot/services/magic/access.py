@@ -1,0 +1,21 @@
+"""Who may use the Power attribute: nobody, in a campaign that has switched it off."""
+
+from bot.services.core.errors import RefusedError
+from bot.services.core.seat import Seat, as_gm, as_player
+from bot.services.core.unit_of_work import UnitOfWork
+
+
+def gm_with_power(work: UnitOfWork) -> Seat:
+    return require_power_on(as_gm(work))
+
+
+def player_with_power(work: UnitOfWork) -> Seat:
+    return require_power_on(as_player(work))
+
+
+def require_power_on(seat: Seat) -> Seat:
+    if not seat.campaign.options.power:
+        who = "type" if seat.is_gm else "ask a GM to type"
+        advice = f"To switch it on, {who} `/campaign settings power:True`."
+        raise RefusedError(f"{{}} is played without the Power attribute. {advice}", seat.campaign.name)
+    return seat

@@ -1,0 +1,149 @@
+"""A call for rolls: players press Roll without being told why, and the GM sees what they sensed."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.db.models import Character
+from bot.services.core import offers
+from bot.services.core.entries import TABLE, Entry, Report
+from bot.services.core.errors import RefusedError
+from bot.services.core.events import Asked, Magic, Rolled, Sensed, Tagged
+from bot.services.core.ids import new_id
+from bot.services.core.jobs import Mode, use_case
+from bot.services.core.seat import Seat
+from bot.services.magic.access import gm_with_power, player_with_power
+from rules.options import Options
+from rules.sensing import sense
+
+
+class Result(Struct, frozen=True):
+    topic: str
+    """That of its hidden entry."""
+    roll: int
+    """All that its player may see, so that their press need not read that entry."""
+
+
+class Call(Tagged, frozen=True, tag="call"):
+    """Its offer has the id of the entry that asked."""
+
+    magic: Magic
+    options: Options
+    called: list[str]
+    results: dict[str, Result]
+    seen: set[str]
+    """Those whose player has pressed Roll."""
+    closed: bool = False
+
+
+@dataclass(frozen=True)
+class Progress:
+    """A call, as a GM sees it."""
+
+    offer_id: str
+    magic: Magic
+    closed: bool
+    waiting: tuple[str, ...]
+    has_own: bool
+    """The GM plays one of those who have not pressed Roll."""
+    results: Report
+
+
+@dataclass(frozen=True)
+class OwnRolls:
+    rolls: dict[str, Rolled]
+
+
+def make(seat: Seat, characters: list[Character], magic: Magic, *, by_name: bool) -> Progress:
+    entry = seat.journal.add(Asked(), characters[0] if by_name else None, reader=TABLE, topic=new_id())
+    seat.outbox.to_channel()
+    call = Call(magic, seat.campaign.options, [it.id for it in characters], {}, set())
+    return _progress(seat, offers.make(seat, call, entry.id), call)
+
+
+@use_case(gm_with_power)
+def progress(seat: Seat, offer_id: str) -> Progress:
+    return _progress(seat, offer_id, offers.terms(seat, offer_id, Call))
+
+
+@use_case(player_with_power, Mode.WRITES)
+def press(seat: Seat, offer_id: str) -> OwnRolls | Progress:
+    """The public Roll button. For a GM it only looks, even if they play a character too."""
+    call = offers.terms(seat, offer_id, Call)
+    return _progress(seat, offer_id, call) if seat.is_gm else _roll_own(seat, offer_id, call)
+
+
+@use_case(gm_with_power, Mode.WRITES)
+def roll_mine(seat: Seat, offer_id: str) -> Progress:
+    _roll_own(seat, offer_id, call := offers.terms(seat, offer_id, Call))
+    return _progress(seat, offer_id, call)
+
+
+@use_case(gm_with_power, Mode.WRITES)
+def roll_rest(seat: Seat, offer_id: str) -> Progress:
+    call = offers.terms(seat, offer_id, Call)
+    _roll_for(seat, call, _waiting(seat, call))
+    return _progress(seat, offers.revise(seat, offer_id, call), call)
+
+
+@use_case(gm_with_power, Mode.WRITES)
+def close(seat: Seat, offer_id: str) -> Progress:
+    call = replace(offers.terms(seat, offer_id, Call), closed=True)
+    return _progress(seat, offers.revise(seat, offer_id, call), call)
+
+
+def sense_for(seat: Seat, character: Character, magic: Magic, options: Options, entered: int | None = None) -> Result:
+    event = Sensed(magic, sense(character.power, magic.level, options, seat.dice, entered))
+    seat.journal.add(event, character, topic=(topic := new_id()))
+    seat.outbox.to_gms()
+    return Result(topic, event.sensing.check.roll.value)
+
+
+def results_of(seat: Seat, entry_id: str) -> list[Entry]:
+    """The results that a card shows: a call's, or else those of the command that wrote this entry."""
+    entry = seat.journal.get(entry_id)
+    if isinstance(entry.event, Asked):
+        return _results(seat, offers.terms(seat, entry_id, Call))
+    return seat.journal.batch(entry.batch)
+
+
+def _roll_own(seat: Seat, offer_id: str, call: Call) -> OwnRolls:
+    """A player sees the same whether or not a GM has already rolled for them."""
+    own = [it for it in seat.roster.characters_of(seat.user_id) if it.id in call.called and not it.retired]
+    if not own:
+        raise RefusedError("This roll is not for any character of yours.")
+    if call.closed and not (own := [it for it in own if it.id in call.seen]):
+        raise RefusedError("The GM has closed this call, so nothing was rolled.")
+    _roll_for(seat, call, own)
+    rolls = {it: Rolled(call.options.power_die, call.results[it.id].roll) for it in own}
+    for character, roll in rolls.items():
+        if character.id not in call.seen:
+            call.seen.add(character.id)
+            seat.journal.add(roll, character, reader=seat.user_id)
+    offers.revise(seat, offer_id, call)
+    return OwnRolls({character.name: roll for character, roll in rolls.items()})
+
+
+def _roll_for(seat: Seat, call: Call, characters: Iterable[Character]) -> None:
+    for character in characters:
+        if character.id not in call.results:
+            call.results[character.id] = sense_for(seat, character, call.magic, call.options)
+
+
+def _waiting(seat: Seat, call: Call) -> list[Character]:
+    unrolled = [] if call.closed else seat.roster.among([it for it in call.called if it not in call.results])
+    return [character for character in unrolled if not character.retired]
+
+
+def _progress(seat: Seat, offer_id: str, call: Call) -> Progress:
+    waiting = _waiting(seat, call)
+    has_own = any(it.owner_id == seat.user_id for it in waiting)
+    results = Report(seat.ref, tuple(_results(seat, call)), for_gm=True)
+    return Progress(offer_id, call.magic, call.closed, tuple(it.name for it in waiting), has_own, results)
+
+
+def _results(seat: Seat, call: Call) -> list[Entry]:
+    topics = [it.topic for it in call.results.values()]
+    return [it for it in (*seat.journal.about(*topics), *seat.journal.added) if isinstance(it.event, Sensed)]

@@ -1,0 +1,160 @@
+"""A GM's answers on the deed card. Each changes the stored draft, and leads to the next question or the odds."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from msgspec.structs import replace
+
+from bot.services.core import offers
+from bot.services.core.errors import RefusedError
+from bot.services.core.ids import digest
+from bot.services.core.jobs import Mode, use_case
+from bot.services.core.seat import Seat, as_gm
+from bot.services.core.texts import tidy
+from bot.services.powers import acts, checks, deeds, drafts
+from bot.services.powers.checks import Step, WhichAct
+from bot.services.powers.deeds import Evil
+from bot.services.powers.drafts import DeedInput, Draft
+from rules.acts import Act
+from rules.chance import Combine
+from rules.errors import RuleError, require_range
+from rules.tables import ROWS
+
+Field = Literal["chance", "words", "who"]
+
+
+@dataclass(frozen=True)
+class Blank:
+    """One thing for the GM to type, in a form."""
+
+    offer_id: str
+    field: Field
+    slot: int
+    value: str
+
+
+@dataclass(frozen=True)
+class PostInQuestion:
+    message_id: int
+    suspect: str
+
+
+@dataclass(frozen=True)
+class Setback:
+    """Part of a form was refused, and the rest is kept."""
+
+    error: RuleError
+    step: Step
+
+
+def token(act: Act) -> str:
+    """An act in a button's id, where an own act's name would not fit."""
+    return digest(act.key)[:8]
+
+
+@use_case(as_gm, Mode.WRITES)
+def show(seat: Seat, offer_id: str) -> Step:
+    return checks.advance(seat, _draft(seat, offer_id), offer_id)
+
+
+@use_case(as_gm, Mode.WRITES)
+def roll(seat: Seat, offer_id: str) -> Step:
+    return checks.advance(seat, _draft(seat, offer_id), offer_id, roll=True)
+
+
+@use_case(as_gm)
+def browse(seat: Seat, offer_id: str, slot: int, row_number: int | None) -> WhichAct:
+    row = None if row_number is None else list(ROWS)[row_number % len(ROWS)]
+    return checks.which_act(seat, offer_id, _draft(seat, offer_id), slot, row)
+
+
+@use_case(as_gm, Mode.WRITES)
+def pick(seat: Seat, offer_id: str, slot: int, act_token: str) -> Step:
+    draft = _draft(seat, offer_id)
+    act = next((it for it in seat.campaign.house_rules.acts().values() if token(it) == act_token), None)
+    if act is None:
+        raise RefusedError("That act has been removed from the house rules. Choose another.")
+    words = draft.evils[slot].words if 0 <= slot < len(draft.evils) else None
+    if words:
+        deeds.learn(seat.campaign, words, act)
+    own_words = words if words and not acts.resembles(act, words) else None
+    return checks.advance(seat, draft.with_evil(slot, Evil(own_words, act)), offer_id)
+
+
+@use_case(as_gm, Mode.WRITES)
+def weigh(seat: Seat, offer_id: str, what: Literal["motive", "innocent"], percent: int) -> Step:
+    draft, field = _draft(seat, offer_id), "motive" if what == "motive" else "sacred_innocent"
+    require_range("That factor", percent, 50 if what == "motive" else 100, 200)
+    return checks.advance(seat, replace(draft, **{field: percent / 100}), offer_id)
+
+
+@use_case(as_gm, Mode.WRITES)
+def combine(seat: Seat, offer_id: str, how: Combine) -> Step:
+    return checks.advance(seat, replace(_draft(seat, offer_id), combine=how), offer_id)
+
+
+@use_case(as_gm, Mode.WRITES)
+def settle_name(seat: Seat, offer_id: str, name_digest: str | None = None, character_id: str | None = None) -> Step:
+    """The unknown name is this character, or without one a new NPC."""
+    draft = _draft(seat, offer_id)
+    unknown = drafts.suspects(seat, draft).unknown
+    if unknown and name_digest in (None, digest(unknown.name)):  # A second press must not answer the next question.
+        others = tuple(name for name in draft.who if tidy(name) != unknown.name)
+        new = tuple(name for name in draft.new if name != unknown.name)
+        who, new = ((*others, character_id), new) if character_id else (others, (*new, unknown.name))
+        draft = replace(draft, who=who, new=new)
+    return checks.advance(seat, draft, offer_id)
+
+
+@use_case(as_gm)
+def blank(seat: Seat, offer_id: str, field: Field, slot: int) -> Blank:
+    draft = offers.terms(seat, offer_id, Draft)
+    words = draft.evils[slot].words if 0 <= slot < len(draft.evils) else None
+    names = {it.id: it.name for it in seat.roster.among(list(draft.who))}
+    who = "party" if draft.party else ", ".join(names.get(name, name) for name in (*draft.who, *draft.new))
+    values = {"chance": "" if draft.chance is None else str(draft.chance), "words": words or "", "who": who}
+    return Blank(offer_id, field, slot, values[field])
+
+
+@use_case(as_gm, Mode.WRITES)
+def fill_blank(seat: Seat, offer_id: str, field: Field, slot: int, *, value: str) -> Step:
+    draft = _draft(seat, offer_id)
+    if field == "chance":
+        draft = replace(draft, chance=acts.read_chance(value) if value.strip() else None)
+    elif field == "words":
+        draft = draft.with_evil(slot, deeds.read(seat.campaign, value))
+    else:
+        draft = drafts.with_names(seat, draft, value)
+    return checks.advance(seat, replace(draft, at_once=False), offer_id)
+
+
+@use_case(as_gm)
+def ask_about_post(seat: Seat, message_id: int, author_id: int, persona: str | None) -> PostInQuestion:
+    """Guess whom a message is about: the name that a webhook posted it under, or its author's active character."""
+    character = seat.roster.active_of(author_id)
+    if persona:
+        try:
+            character = seat.roster.find(persona)
+        except RefusedError:
+            return PostInQuestion(message_id, tidy(persona))
+    return PostInQuestion(message_id, character.name if character else "")
+
+
+@use_case(as_gm, Mode.WRITES)
+def about_post(seat: Seat, message_id: int, *, character: str, act: str, chance: str, note: str) -> Step | Setback:
+    draft = drafts.begin(seat, None, DeedInput((act,), note=note, message_id=message_id))
+    try:
+        draft = drafts.with_names(seat, draft, character)
+        draft = replace(draft, chance=acts.read_chance(chance) if chance.strip() else None)
+    except RuleError as error:
+        return Setback(error, checks.advance(seat, draft))
+    try:
+        return checks.advance(seat, draft)
+    except RuleError as error:
+        return Setback(error, checks.advance(seat, replace(draft, who=())))
+
+
+def _draft(seat: Seat, offer_id: str) -> Draft:
+    """A draft that has not been rolled. For one that has, every button shows the result."""
+    seat.once(f"roll:{offer_id}")
+    return offers.terms(seat, offer_id, Draft)

@@ -1,0 +1,71 @@
+"""Changing the words of a deed or a note, wherever they show. The numbers stay as they were rolled."""
+
+from dataclasses import dataclass, replace
+
+from msgspec import structs
+
+from bot.services.core import souls
+from bot.services.core.entries import Entry, Report
+from bot.services.core.errors import RefusedError
+from bot.services.core.events import Absolved, Atoned, Checked, Event, Recorded, Redeemed, Undone
+from bot.services.core.jobs import Mode, use_case
+from bot.services.core.seat import Seat, as_gm
+from bot.services.core.texts import as_note
+
+
+@dataclass(frozen=True)
+class Wording:
+    entry_id: str
+    deed: str | None
+    """None for an atonement, which has only a note."""
+    note: str | None
+
+
+@use_case(as_gm)
+def begin(seat: Seat, entry_id: str) -> Wording:
+    return _wording(seat.journal.get(entry_id))
+
+
+@use_case(as_gm, Mode.WRITES)
+def edit(seat: Seat, entry_id: str, *, note: str, deed: str = "") -> Report:
+    entry = seat.journal.get(entry_id)
+    old, new_note = _wording(entry), as_note(note)
+    if old.deed is None and isinstance(entry.event, Atoned):
+        changed: dict[Entry, Event] = {entry: structs.replace(entry.event, note=new_note)}
+    else:
+        name = as_note(deed) or old.deed or ""
+        story = seat.journal.about(entry.topic, character_id=entry.character_id) if entry.topic else [entry]
+        changed = {it: _reworded(it.event, name, new_note) for it in story}
+        character = seat.roster.get(entry.character_id)
+        soul = souls.of(seat, character)
+        for sin in (it for it in soul.path.sins if it.id == entry.topic):
+            path = soul.path.with_sin(replace(sin, deed=name, note=new_note))
+            souls.store(seat, character, replace(soul, path=path))
+    for it, event in changed.items():
+        seat.journal.rewrite(it, event)
+    return Report(seat.ref, (replace(entry, event=changed.get(entry, entry.event)),), for_gm=True)
+
+
+def _wording(entry: Entry) -> Wording:
+    match None if entry.undone else entry.event:
+        case Checked(deed=deed):
+            return Wording(entry.id, deed.name, deed.note)
+        case Recorded(sin=sin):
+            return Wording(entry.id, sin.deed, sin.note)
+        case Atoned(note=note):
+            return Wording(entry.id, None, note)
+    raise RefusedError("That entry has been undone, so there is nothing to edit.")
+
+
+def _reworded(event: Event, name: str, note: str | None) -> Event:
+    match event:
+        case Checked(deed=deed):
+            words = deed.words if name == deed.name else name
+            return structs.replace(event, deed=structs.replace(deed, words=words, note=note))
+        case Recorded(sin=sin) | Atoned(sin=sin) | Absolved(sin=sin):
+            return structs.replace(event, sin=replace(sin, deed=name, note=note))
+        case Redeemed(attempt=attempt):
+            return structs.replace(event, attempt=replace(attempt, sin=replace(attempt.sin, deed=name, note=note)))
+        case Undone():
+            return structs.replace(event, event=_reworded(event.event, name, note))
+    return event

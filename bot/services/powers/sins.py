@@ -1,0 +1,35 @@
+"""Telling a character's sins apart."""
+
+from bot.db.models import Character
+from bot.services.core.errors import RefusedError
+from bot.services.core.texts import fold, is_label, shortened, tidy
+from rules.corruption import Path, Sin
+
+
+def sin_name(sin: Sin) -> str:
+    """The note tells apart two sins of the same deed."""
+    deed = shortened(sin.deed, 200)
+    return f"{deed}: {shortened(sin.note, 60)}" if sin.note else deed
+
+
+def sin_labels(path: Path) -> list[str]:
+    return [f"{n}. {sin_name(sin)} ({sin.atonements} of {sin.needed})" for n, sin in enumerate(path.sins, 1)]
+
+
+def find_sin(character: Character, path: Path, text: str | None) -> Sin:
+    """By id, by its number on the status card, by its suggestion, or by words from its deed or note."""
+    if not path.sins:
+        raise RefusedError("{} has no sins. `/powers record` enters an old one.", character.name)
+    labels = sin_labels(path)
+    if text is None:
+        if path.stage > 1:
+            raise RefusedError("{} has several sins. Name the `sin`: {}.", character.name, labels)
+        return path.sins[0]
+    typed = fold(text)
+    for number, (sin, label) in enumerate(zip(path.sins, labels, strict=True), 1):
+        if typed in (sin.id, str(number)) or is_label(text, label):
+            return sin
+    fits = [sin for sin in path.sins if all(word in fold(f"{sin.deed} {sin.note or ''}") for word in typed.split())]
+    if len(fits) != 1 or typed.isdigit():
+        raise RefusedError("{} is not exactly one sin. Choose {}.", tidy(text), labels)
+    return fits[0]

@@ -1,0 +1,92 @@
+"""A player's private word to the GMs, and what a GM can do with it."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+
+from bot.services.core import souls
+from bot.services.core.entries import Entry, Report
+from bot.services.core.errors import RefusedError
+from bot.services.core.events import Answered, Whispered
+from bot.services.core.jobs import Mode, use_case
+from bot.services.core.seat import Seat, as_gm, as_player
+from bot.services.core.texts import as_message, shortened
+from bot.services.powers import checks, drafts, redemption
+from bot.services.powers.deeds import Evil
+from bot.services.powers.sins import sin_labels
+
+WHISPER_LIMIT = 20
+WHISPER_WINDOW = timedelta(hours=1)
+
+
+@dataclass(frozen=True)
+class WhichSin:
+    entry_id: str
+    name: str
+    labels: dict[str, str]
+
+
+@dataclass(frozen=True)
+class ToAnswer:
+    entry_id: str
+    whisper: str
+
+
+@use_case(as_player, Mode.WRITES)
+def whisper(seat: Seat, text: str, name: str | None) -> Report:
+    character = seat.roster.owned(name) if name else seat.roster.active_of(seat.user_id)
+    recent = seat.journal.latest(Whispered, WHISPER_LIMIT)
+    if sum(it.actor_id == seat.user_id and seat.now - it.at < WHISPER_WINDOW for it in recent) >= WHISPER_LIMIT:
+        raise RefusedError(
+            f"That was not sent: you may whisper {WHISPER_LIMIT} times in an hour. You wrote: {{}}", as_message(text)
+        )
+    seat.journal.add(Whispered(as_message(text)), character, reader=seat.user_id)
+    seat.outbox.to_gms()
+    return seat.report()
+
+
+@use_case(as_gm, Mode.WRITES)
+def check(seat: Seat, entry_id: str) -> checks.Step:
+    """Always the deed card: these are a player's words, and choose no act."""
+    entry, text = _whisper(seat, entry_id)
+    options = seat.campaign.options
+    who = (entry.character_id,) if entry.character_id else ()
+    return checks.advance(seat, drafts.Draft(who, (Evil(text),), options.combine, pace=options.pace))
+
+
+@use_case(as_gm, Mode.WRITES)
+def atone(seat: Seat, entry_id: str, sin_id: str | None) -> Report | WhichSin:
+    seat.once(f"whisper:{entry_id}", until_undone=True)
+    entry, text = _whisper(seat, entry_id)
+    character = seat.roster.in_play(seat.roster.get(entry.character_id).id)
+    path = souls.of(seat, character).path
+    if sin_id is None and path.stage > 1:
+        return WhichSin(entry_id, character.name, dict(zip((it.id for it in path.sins), sin_labels(path), strict=True)))
+    return redemption.add_atonements(seat, character, sin_id, 1, text)
+
+
+@use_case(as_gm)
+def begin_answer(seat: Seat, entry_id: str) -> ToAnswer:
+    return ToAnswer(entry_id, _answerable(seat, entry_id)[1])
+
+
+@use_case(as_gm, Mode.WRITES)
+def answer(seat: Seat, entry_id: str, *, text: str) -> Report:
+    entry, whispered = _answerable(seat, entry_id)
+    character = seat.roster.get(entry.character_id) if entry.character_id else None
+    seat.journal.add(Answered(shortened(whispered, 200), as_message(text)), character, reader=entry.actor_id)
+    seat.outbox.to_player(entry.actor_id, entry.name or "that player")
+    return seat.report()
+
+
+def _whisper(seat: Seat, entry_id: str) -> tuple[Entry, str]:
+    entry = seat.journal.get(entry_id)
+    if not isinstance(entry.event, Whispered):
+        raise RefusedError("That entry is not a whisper.")
+    return entry, entry.event.text
+
+
+def _answerable(seat: Seat, entry_id: str) -> tuple[Entry, str]:
+    entry, text = _whisper(seat, entry_id)
+    if entry.actor_id is None:
+        raise RefusedError("Whoever whispered that has asked to be forgotten, so the bot cannot answer them.")
+    return entry, text

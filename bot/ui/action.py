@@ -1,0 +1,81 @@
+"""An action: a use case that a button, a menu or a form can call. The call travels in the component's id."""
+
+import inspect
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from typing import Any, Generic, ParamSpec, get_type_hints
+
+import msgspec
+
+from bot.services.core.errors import RefusedError
+from bot.services.core.jobs import Job, UseCase
+
+P = ParamSpec("P")
+
+CUSTOM_ID = re.compile(r"dp:(?P<action>[a-z]+):(?P<campaign>[0-9a-f]*):(?P<page>[0-9]+)(?P<arguments>(:[0-9a-z]*)*)")
+ACTIONS: dict[str, "Action[...]"] = {}
+
+_EXPIRED = "That button is not one that this bot can read. Type the command again."
+
+
+class Answer(Enum):
+    BELOW = auto()
+    IN_PLACE = auto()
+    """It replaces the pressed card, if those who can see that card may see the answer."""
+    FORM = auto()
+
+
+@dataclass(frozen=True)
+class Call:
+    """An action with its arguments. Anyone who sees the message can read them."""
+
+    action: str
+    arguments: tuple[str, ...]
+    fields: Mapping[str, str]
+    """What a form's fields start with. They are the use case's keyword-only arguments."""
+
+    def custom_id(self, campaign_id: str, page: int = 0) -> str:
+        return ":".join(("dp", self.action, campaign_id, str(page), *self.arguments))
+
+
+class Action(Generic[P]):
+    def __init__(self, name: str, use_case: UseCase[P, object], answer: Answer = Answer.BELOW) -> None:
+        if ACTIONS.setdefault(name, self) is not self:
+            raise ValueError(name)
+        self.name, self.use_case, self.answer = name, use_case, answer
+
+    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> Call:
+        return Call(self.name, tuple(map(_encoded, args)), {name: str(value) for name, value in kwargs.items()})
+
+    def job(self, arguments: Sequence[str], fields: Mapping[str, str]) -> Job[object]:
+        """Read a call back, by the use case's own annotations."""
+        signature, types = self._signature
+        names = [it.name for it in signature.parameters.values() if it.kind is not it.KEYWORD_ONLY][1:]
+        try:
+            pairs = zip(names, arguments, strict=False)
+            args = [msgspec.convert(text or None, types[name], strict=False) for name, text in pairs]
+            signature.bind(None, *args, **fields)
+        except (msgspec.ValidationError, TypeError):
+            raise RefusedError(_EXPIRED) from None
+        untyped: UseCase[..., object] = self.use_case
+        return untyped(*args, **fields)
+
+    @cached_property
+    def _signature(self) -> tuple[inspect.Signature, dict[str, Any]]:
+        return inspect.signature(self.use_case.function), get_type_hints(self.use_case.function)
+
+
+def find(name: str) -> "Action[...]":
+    if name not in ACTIONS:
+        raise RefusedError(_EXPIRED)
+    return ACTIONS[name]
+
+
+def _encoded(value: object) -> str:
+    text = "" if value is None else str(int(value) if isinstance(value, bool) else value)
+    if not re.fullmatch("[0-9a-z]*", text):
+        raise ValueError("An id holds only digits and small letters. Keep anything else in an offer.")
+    return text

@@ -1,0 +1,90 @@
+"""Every action, declared once.
+
+Their ids live on in old messages. Add actions freely, and arguments at the end with a default, but keep the rest.
+"""
+
+from bot.services.campaign import deletion, exporting, gms, guides, history, privacy, undo
+from bot.services.characters import merging, sheets
+from bot.services.core import retries
+from bot.services.house_rules import changes
+from bot.services.magic import calls, retention, saves, sensing
+from bot.services.powers import answers, edits, forecast, gifts, redemption, reveals, status, whispers
+from bot.ui.action import Action, Answer
+
+IN_PLACE, FORM = Answer.IN_PLACE, Answer.FORM
+
+# The deed card
+SHOW_DRAFT = Action("odds", answers.show, IN_PLACE)
+ROLL = Action("roll", answers.roll, IN_PLACE)
+BROWSE = Action("browse", answers.browse, IN_PLACE)
+PICK = Action("pick", answers.pick, IN_PLACE)
+WEIGH = Action("weigh", answers.weigh, IN_PLACE)
+COMBINE = Action("combine", answers.combine, IN_PLACE)
+SETTLE_NAME = Action("create", answers.settle_name, IN_PLACE)
+OPEN_BLANK = Action("blank", answers.blank, FORM)
+FILL_BLANK = Action("filled", answers.fill_blank, IN_PLACE)
+CHECK_POST = Action("post", answers.about_post)
+
+# The path
+SHOW_GIFT = Action("gift", gifts.show)
+DRAW_AGAIN = Action("draw", gifts.draw_again, IN_PLACE)
+WRITE_GIFT = Action("write", gifts.show, FORM)
+SAVE_GIFT = Action("written", gifts.write, IN_PLACE)
+CHOOSE_FATE = Action("fate", gifts.choose_fate)
+REDEEM = Action("redeem", redemption.redeem_after)
+EDIT = Action("edit", edits.begin, FORM)
+SAVE_EDIT = Action("edited", edits.edit, IN_PLACE)
+STATUS = Action("status", status.status, IN_PLACE)
+BOARD = Action("board", status.board, IN_PLACE)
+FORECAST = Action("forecast", forecast.show, IN_PLACE)
+SET_PACE = Action("pace", forecast.set_pace, IN_PLACE)
+
+# Between GM and player
+REVEAL = Action("reveal", reveals.reveal_after)
+PROPOSE_REVEAL = Action("propose", reveals.propose)
+TURN_PROPOSAL = Action("proposed", reveals.propose, IN_PLACE)
+CONFIRM_REVEAL = Action("confirm", reveals.confirm, IN_PLACE)
+WRITE_OMEN = Action("omen", reveals.begin_omen, FORM)
+SEND_OMEN = Action("omened", reveals.omen)
+CHECK_WHISPER = Action("weighwhisper", whispers.check)
+ATONE_WHISPER = Action("atone", whispers.atone)
+WRITE_ANSWER = Action("reply", whispers.begin_answer, FORM)
+SEND_ANSWER = Action("replied", whispers.answer)
+
+# Power
+PRESS_ROLL = Action("own", calls.press)
+ROLL_MINE = Action("mine", calls.roll_mine, IN_PLACE)
+ROLL_REST = Action("rest", calls.roll_rest, IN_PLACE)
+CLOSE_CALL = Action("close", calls.close, IN_PLACE)
+REFRESH_CALL = Action("asked", calls.progress, IN_PLACE)
+TURN_CALL = Action("results", calls.progress, IN_PLACE)  # The ids in a message must differ.
+TELL_ALL = Action("tell", sensing.tell_all)
+TELL_ONE = Action("tellone", sensing.tell_one)
+EXPOSE = Action("expose", saves.exposure_after)
+REMAINING = Action("remaining", retention.remaining, IN_PLACE)
+
+# Characters
+LIST_SHEETS = Action("list", sheets.show_all, IN_PLACE)
+MERGE = Action("merge", merging.merge, IN_PLACE)
+RETRY = Action("retry", retries.corrected)
+
+# House rules
+TABLES = Action("tables", changes.show, IN_PLACE)
+TURN_RULES = Action("proposal", changes.show_proposal, IN_PLACE)
+APPLY_RULES = Action("apply", changes.apply, IN_PLACE)
+
+# The campaign
+HISTORY = Action("history", history.page, IN_PLACE)
+OPEN_ENTRY = Action("open", history.reopen)
+TURN_ENTRY = Action("entry", history.reopen, IN_PLACE)
+PLAN_UNDO = Action("plan", undo.plan_entry)
+TURN_PLAN = Action("planned", undo.plan_entry, IN_PLACE)
+UNDO = Action("undo", undo.undo, IN_PLACE)
+ANSWER_INVITATION = Action("answer", gms.answer, IN_PLACE)
+OBJECT = Action("object", gms.object_to_rescue)
+EXPORT = Action("export", exporting.export)
+DELETE = Action("delete", deletion.confirm, IN_PLACE)
+GUIDE = Action("guide", guides.guide, IN_PLACE)
+SWITCH_MESSAGES = Action("messages", privacy.switch, IN_PLACE)
+ASK_TO_FORGET = Action("privacy", privacy.ask_to_forget, IN_PLACE)
+FORGET = Action("forget", privacy.servers_run_alone, IN_PLACE)

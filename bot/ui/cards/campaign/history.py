@@ -1,0 +1,98 @@
+"""The history, and undo."""
+
+from discord import ButtonStyle
+
+from bot.services.campaign.history import History
+from bot.services.campaign.undo import Overtaken, Plan
+from bot.services.core.entries import CampaignRef, Entry
+from bot.services.core.events import Undone
+from bot.ui import actions
+from bot.ui.card import GAP, Block, Button, Card, Choice, Menu, render
+from bot.ui.cards.powers.path import gift_lines, track
+from bot.ui.cards.words import Words, day, line, plural, quote, words
+from bot.ui.escaping import bold, clip
+
+LISTED = 6
+
+_ANY_CAMPAIGN = CampaignRef("", 0, "")
+
+
+def entry_label(entry: Entry) -> str:
+    """As `/campaign undo` suggests it."""
+    return f"{entry.at:%d %b}: {words(entry.event, entry, _ANY_CAMPAIGN).summary}"
+
+
+@render.register
+def _history(history: History) -> Card:
+    entries, scope, campaign = history.entries, history.character_id, history.campaign
+    if not entries:
+        return Card("History", ["There is nothing to show yet."])
+    choices = []
+    for it in entries:
+        summary = words(it.event, it, campaign).summary
+        choices.append(Choice(f"{clip(it.name, 30)}: {summary}" if it.name else summary, actions.OPEN_ENTRY(it.id)))
+    buttons = [Button("Newer", actions.HISTORY(scope, "newer", entries[0].id))] if history.has_newer else []
+    buttons += [Button("Older", actions.HISTORY(scope, "older", entries[-1].id))] if history.has_older else []
+    lines = [f"{day(entry.at)} {line(entry, campaign)}" for entry in entries]
+    return Card("History", [*lines, Menu("Open an entry", choices)], buttons=buttons)
+
+
+def _misled(*, player: bool, table: bool) -> list[str]:
+    who = " and ".join(name for name, so in (("the player", player), ("the table", table)) if so).capitalize()
+    return [f"{who} {'have' if player and table else 'has'} been told, and will still see that."] if who else []
+
+
+@words.register
+def _undone(event: Undone, entry: Entry, campaign: CampaignRef) -> Words:
+    what, who = words(event.event, entry, campaign).summary, entry.character_id
+    details = [f"For {bold(entry.name)}, this no longer stands:", *quote(clip(what, 600))]
+    details += [f"With it went {plural(event.also, 'entry', 'entries')} that depended on it."] if event.also else []
+    details += ["The NPC that it made is gone too."] if event.npc_removed else []
+    details += [GAP, track(event.stage)] if event.stage is not None and not event.npc_removed else []
+    buttons = [Button("Correct the player", actions.PROPOSE_REVEAL(who, "player"))] if who and event.told else []
+    buttons += [Button("Correct the table", actions.PROPOSE_REVEAL(who, "table"))] if who and event.table_told else []
+    details += _misled(player=event.told, table=event.table_told)
+    return Words("Undone", f"undone: {what}", details, gm_buttons=buttons)
+
+
+@render.register
+def _plan(plan: Plan) -> Card:
+    before, after, also = plan.before, plan.reversal.path, plan.reversal.also
+    blocks: list[Block] = [
+        f"This would take back, from {day(plan.entry.at)}:",
+        f"> {line(plan.entry, _ANY_CAMPAIGN)}\n",
+    ]
+    if also:
+        blocks.append("And what depended on it:")
+        blocks += [f"• {line(it, _ANY_CAMPAIGN, named=False)}" for it in also[:LISTED]]
+        blocks += [f"• and {len(also) - LISTED} more of the like"] if len(also) > LISTED else []
+    if plan.npc_goes:
+        blocks.append("The NPC that it made would be removed.")
+    elif after.stage < before.stage:
+        blocks += [GAP, f"Stage {before.stage} → {after.stage}.", gift_lines("The gift that leaves", before.gifts[-1])]
+    elif after.stage > before.stage:
+        gift = (
+            "A gift is drawn for it." if plan.reversal.draws else gift_lines("The gift that returns", after.gifts[-1])
+        )
+        blocks += [GAP, f"The sin comes back: stage {before.stage} → {after.stage}.", gift]
+    elif after.gifts != before.gifts:
+        [gift] = [
+            gift_lines("The gift that returns", new)
+            for old, new in zip(before.gifts, after.gifts, strict=True)
+            if old != new
+        ]
+        blocks += [GAP, gift]
+    blocks += _misled(player=plan.told, table=plan.table_told)
+    undo = Button("Undo", actions.UNDO(plan.entry.id, plan.digest), ButtonStyle.danger)
+    return Card("Undo?", blocks, buttons=[undo], again=actions.TURN_PLAN(plan.entry.id), footer="All else stands.")
+
+
+@render.register
+def _overtaken(it: Overtaken) -> Card:
+    blocks = [
+        "Nothing was undone. A day's spells go back in order, and this came later:",
+        f"> {line(it.later, _ANY_CAMPAIGN)}",
+    ]
+    return Card(
+        "A later entry stands in the way", blocks, buttons=[Button("Undo that", actions.TURN_PLAN(it.later.id))]
+    )

@@ -1,0 +1,57 @@
+"""What the bot keeps, and a user's own switches."""
+
+from discord import ButtonStyle
+
+from bot.services.campaign.privacy import ConfirmForget, Forgotten, Policy, Switched
+from bot.services.campaign.upkeep import GRACE
+from bot.ui import actions
+from bot.ui.card import GAP, Block, Button, Card, Section, Tone, render
+from bot.ui.cards.campaign.settings import EXPIRES
+from bot.ui.escaping import escape
+
+POLICY = f"""\
+**This bot keeps**
+- your Discord id, and the id of your direct-message channel with it
+- your role in each campaign, your characters and your whispers
+- the rolls, notes and settings of each campaign, with when, where and by whom they were made
+
+It keeps nothing that you write in chat. A campaign's GMs can see and export its data, and the bot's host holds the \
+database. A server's data is deleted once it has gone {GRACE.days} days without the bot."""
+
+
+def _switch(wants_messages: bool) -> Section:
+    if wants_messages:
+        text = "**Direct messages are on.** GMs can send you reveals, omens and answers."
+    else:
+        text = "**Direct messages are off.** What GMs tell you waits in `/campaign history`."
+    label = "Switch off" if wants_messages else "Switch on"
+    return Section(text, [Button(label, actions.SWITCH_MESSAGES(not wants_messages))])
+
+
+@render.register
+def _policy(it: Policy) -> Card:
+    blocks: list[Block] = [POLICY]
+    blocks += [f"The host's policy: <{it.host.privacy_url}>"] if it.host.privacy_url else []
+    blocks.append(f"For anything else, ask the host{f': {escape(it.host.contact)}' if it.host.contact else '.'}")
+    forget = Section(
+        "Remove your id from every campaign, in every server.", [Button("Forget me", actions.ASK_TO_FORGET())]
+    )
+    return Card("Privacy", [*blocks, GAP, _switch(it.wants_messages), GAP, forget])
+
+
+@render.register
+def _switched(it: Switched) -> Card:
+    footer = "This is for every campaign in which you are a player. Each GM has another switch, in /campaign gm."
+    return Card("Privacy", [_switch(it.wants_messages)], footer=footer)
+
+
+@render.register
+def _confirm(it: ConfirmForget) -> Card:
+    text = "Your characters stay with their GMs, but stop being yours, in every server. This cannot be undone."
+    button = Button("Yes, forget me", actions.FORGET(it.asked_at), ButtonStyle.danger)
+    return Card("Forget you?", [text], Tone.DARK, [button], footer=EXPIRES)
+
+
+@render.register
+def _forgotten(_forgotten: Forgotten) -> Card:
+    return Card("Forgotten", ["Your id is gone from every campaign. Using a command again stores it again."])

@@ -1,0 +1,86 @@
+"""Character sheets."""
+
+from dataclasses import dataclass
+
+from discord import ButtonStyle
+
+from bot.services.characters.merging import Merger
+from bot.services.characters.sheets import Sheet, SheetList
+from bot.services.core.entries import CampaignRef, Entry
+from bot.services.core.events import Created, Edited
+from bot.ui import actions
+from bot.ui.card import Button, Card, render
+from bot.ui.cards.words import Words, changed, mention, paged, plural, words
+from bot.ui.escaping import bold, clip, escape
+
+NOBODY = "Nobody is here yet. `/character create` adds a character."
+
+
+@dataclass(frozen=True)
+class NearNames:
+    refusal: str
+    names: dict[str, str]
+    offer_id: str
+
+
+@render.register
+def _near_names(it: NearNames) -> Card:
+    buttons = [Button(name, actions.RETRY(it.offer_id, key), ButtonStyle.primary) for key, name in it.names.items()]
+    return Card("Who?", [it.refusal], buttons=buttons, footer="A button runs your command for that character.")
+
+
+@words.register
+def _created(event: Created, entry: Entry, campaign: CampaignRef) -> Words:
+    who = "is a new NPC, unseen by players" if event.npc else f"joins the party, played by {mention(entry.subject_id)}"
+    details, summary = [f"{bold(entry.name)} {who}."], "was created"
+    if campaign.uses_power:
+        how = "rolled on 3d6" if event.rolled else "entered"
+        details.append(f"Power **{event.power}**, {how}.")
+        details += [f"{what} {n}." for what, n in (("Caster level", event.caster_level), ("Save", event.save)) if n]
+        summary += f" with Power {event.power}, {how}"
+    if event.earlier:
+        details.append(f"Not their first: they already have {plural(event.earlier, 'character')} in play.")
+    return Words("A new character", summary, details, aside=event.npc)
+
+
+@words.register
+def _edited(event: Edited, entry: Entry, _campaign: CampaignRef) -> Words:
+    details = [bold(entry.name), *changed(event.changes)]
+    if entry.subject_id:
+        details.append(f"Now played by {mention(entry.subject_id)}.")
+    summary = ", ".join(f"{change.what} {change.old} → {change.new}" for change in event.changes) or "changed hands"
+    return Words("The sheet has changed", summary, details)
+
+
+def _owner(sheet: Sheet) -> str:
+    owner = "NPC" if sheet.npc else mention(sheet.owner_id) if sheet.owner_id else "no player"
+    return f"{owner}, retired" if sheet.retired else f"{owner}, active" if sheet.active else owner
+
+
+@render.register
+def _sheet(sheet: Sheet) -> Card:
+    blocks = [f"{bold(sheet.name)} · {_owner(sheet)}"]
+    if sheet.save_modifier is not None:
+        blocks += [f"Power: **{sheet.power}**", f"Caster level: {sheet.caster_level or 'none'}"]
+        blocks.append(f"Save: {sheet.save or 'not set'}, with {sheet.save_modifier:+} for Power")
+        blocks += ["Accustomed to overwhelming magic."] if sheet.accustomed else []
+    return Card("Character", blocks)
+
+
+@render.register
+def _sheets(sheets: SheetList) -> Card:
+    blocks = [
+        f"{bold(it.name)} · {'' if it.save_modifier is None else f'Power {it.power} · '}{_owner(it)}"
+        for it in sheets.page.items
+    ]
+    return Card(blocks=blocks or [NOBODY], **paged("Characters", sheets.page, actions.LIST_SHEETS))
+
+
+@render.register
+def _merger(it: Merger) -> Card:
+    npc, heir = bold(it.npc_name), bold(it.heir_name)
+    blocks = [f"The NPC {npc} would pass its record and {plural(it.passing.stage, 'sin')} to {heir}, and be removed."]
+    blocks += [f"• {escape(clip(sin.deed, 100))}" for sin in it.passing.sins]
+    blocks.append(f"{heir} would be at stage {it.own.stage + it.passing.stage}. No player is told.")
+    merge = Button("Merge", actions.MERGE(it.npc_id, it.heir_id, it.digest), ButtonStyle.danger)
+    return Card("Merge them?", blocks, buttons=[merge], footer="Each entry can still be undone, but not the merge.")

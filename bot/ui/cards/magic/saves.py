@@ -1,0 +1,57 @@
+"""Saves against magic, ordinary and overwhelming."""
+
+from bot.services.core.entries import CampaignRef, Entry
+from bot.services.core.events import Exposed, Felt, Saved
+from bot.ui.card import Tone
+from bot.ui.cards.magic.sensing import hidden_result
+from bot.ui.cards.words import Words, rolled, words
+from bot.ui.escaping import bold
+from rules.overwhelming import Exemption, Exposure
+from rules.saves import Save
+
+
+def _save_roll(save: Save) -> str:
+    extras = "".join(
+        f" {'+' if amount > 0 else '−'} {abs(amount)} {what}"
+        for what, amount in (("for Power", save.modifier), ("bonus", save.bonus))
+        if amount
+    )
+    total = f" = **{save.total}**" if extras else ""
+    return f"Rolled {rolled(save.roll)}{extras}{total}, needing {save.target} or more."
+
+
+@words.register
+def _saved(event: Saved, entry: Entry, _campaign: CampaignRef) -> Words:
+    save = event.save
+    verdict = "saves" if save.succeeded else "fails the save"
+    return Words(
+        "Save against magic",
+        f"{verdict} ({save.total} against {save.target})",
+        [f"{bold(entry.name)} {verdict}.", _save_roll(save)],
+        Tone.GOOD if save.succeeded else Tone.DARK,
+    )
+
+
+def _harm(it: Exposure | Felt) -> str:
+    if it.seizure_rounds:
+        return f"has a seizure for {it.seizure_rounds} rounds{f' and takes {it.damage} damage' if it.damage else ''}"
+    return "is stunned for one round" if it.stunned else "withstands it"
+
+
+@words.register
+def _exposed(event: Exposed, entry: Entry, _campaign: CampaignRef) -> Words:
+    if event.exposure:
+        outcome, working = _harm(event.exposure), f"\n{_save_roll(event.exposure.save)}"
+    elif event.exemption:
+        why = "accustomed to it" if event.exemption is Exemption.ACCUSTOMED else f"Power {event.power} is too low"
+        outcome, working = f"is exempt: {why}", ""
+    else:
+        outcome, working = "has no save number", "\nNot rolled. Type `/magic exposure` for them, with a `target`."
+    summary, text = f"met magic of level {event.level}, and {outcome}", f"{bold(entry.name)} {outcome}.{working}"
+    return hidden_result(entry, "Overwhelming magic", summary, [f"Magic of level {event.level}"], text, [])
+
+
+@words.register
+def _felt(event: Felt, entry: Entry, _campaign: CampaignRef) -> Words:
+    details = [f"Great magic washes over {bold(entry.name)}, who {_harm(event)}."]
+    return Words("Overwhelming magic", f"was told: {_harm(event)}", details)

@@ -1,0 +1,107 @@
+"""Sensing magic, and calls for rolls."""
+
+from discord import ButtonStyle
+
+from bot.services.core.entries import CampaignRef, Entry
+from bot.services.core.events import Asked, Magic, Rolled, Sensed, Told
+from bot.services.magic.calls import OwnRolls, Progress
+from bot.services.magic.sensing import earned
+from bot.ui import actions
+from bot.ui.card import GAP, Block, Button, Card, render
+from bot.ui.cards.reports import party_blocks
+from bot.ui.cards.words import InParty, Words, quote, rolled, some, words
+from bot.ui.escaping import bold, escape
+from rules.overwhelming import HIGHEST_HARMLESS_LEVEL
+from rules.power import PowerCheck
+from rules.sensing import Insight, strength
+
+NAMES_SHOWN = 10
+
+
+def power_roll(check: PowerCheck) -> str:
+    target = f"{check.target} or under (Power {check.power} − level {check.level})"
+    return f"Rolled {rolled(check.roll)} on {check.die}, needing {target}."
+
+
+def hidden_result(entry: Entry, title: str, summary: str, lead: list[str], text: str, more: list[Button]) -> Words:
+    """A roll for one of the party, with Tell if its player has something to hear."""
+    tell = [Button("Tell", actions.TELL_ONE(entry.id))] if earned(entry.event) and not entry.npc else []
+    tell_all = [_tell_all(entry.id)] if tell else []
+    party = InParty(title, lead, text, tell, [*tell_all, *more])
+    return Words(title, summary, [*lead, GAP, text], gm_buttons=[*tell, *more], in_party=party)
+
+
+def _tell_all(entry_id: str) -> Button:
+    return Button("Tell all", actions.TELL_ALL(entry_id), ButtonStyle.primary)
+
+
+def _lead(magic: Magic) -> list[str]:
+    return [f"{escape(magic.spell or 'Magic')}, level {magic.level}", *quote(magic.where)]
+
+
+def _exposure(magic: Magic, entry_id: str) -> list[Button]:
+    return [Button("Roll the exposure", actions.EXPOSE(entry_id))] if magic.level > HIGHEST_HARMLESS_LEVEL else []
+
+
+@words.register
+def _sensed(event: Sensed, entry: Entry, _campaign: CampaignRef) -> Words:
+    sensing, magic = event.sensing, event.magic
+    learned = {
+        Insight.NOTHING: "has too little Power to sense magic" if sensing.too_weak else "senses nothing",
+        Insight.PRESENCE: "senses magic and its rough direction",
+        Insight.STRENGTH: f"senses {strength(magic.level)} magic and its rough direction",
+        Insight.SPELL: f"senses {strength(magic.level)} magic, its rough direction and which spell it is",
+    }[sensing.insight]
+    summary = f"{learned} ({sensing.check.roll.value} against {sensing.check.target})"
+    text = f"{bold(entry.name)} {learned}.\n{power_roll(sensing.check)}"
+    return hidden_result(entry, "Sensing magic", summary, _lead(magic), text, _exposure(magic, entry.id))
+
+
+@words.register
+def _asked(_event: Asked, entry: Entry, _campaign: CampaignRef) -> Words:
+    who = bold(entry.name) if entry.name else "everyone"
+    roll = Button("Roll", actions.PRESS_ROLL(entry.id), ButtonStyle.primary)
+    return Words("Roll, please", "the GM asked for a roll", [f"The GM asks {who} for a roll."], buttons=[roll])
+
+
+@words.register
+def _rolled(event: Rolled, entry: Entry, _campaign: CampaignRef) -> Words:
+    return Words("Your roll", f"rolled {event.value} on {event.die}", [_own_roll(entry.name, event)])
+
+
+def _own_roll(name: str | None, roll: Rolled) -> str:
+    return f"{bold(name)} rolled **{roll.value}** on {roll.die}."
+
+
+@render.register
+def _own_rolls(own: OwnRolls) -> Card:
+    rolls = [_own_roll(name, roll) for name, roll in own.rolls.items()]
+    return Card("Your roll", rolls)
+
+
+@render.register
+def _progress(it: Progress) -> Card:
+    offer, results = it.offer_id, it.results
+    state = "The call is closed." if it.closed else "Everyone has rolled."
+    if it.waiting:
+        state = (
+            f"Still to roll: {some([bold(name) for name in it.waiting], NAMES_SHOWN)}. Players see only their number."
+        )
+    told = [(entry, words(entry.event, entry, results.campaign)) for entry in results.entries]
+    blocks: list[Block] = [state, GAP, *(party_blocks(told) if told else _lead(it.magic))]
+    buttons = [Button("Refresh", actions.REFRESH_CALL(offer)), Button("Roll for the rest", actions.ROLL_REST(offer))]
+    buttons = buttons if it.waiting else []
+    buttons += [Button("Roll mine", actions.ROLL_MINE(offer))] if it.has_own else []
+    buttons += [_tell_all(offer)] if any(earned(entry.event) for entry in results.entries) else []
+    buttons += _exposure(it.magic, offer) if told else []
+    buttons += [] if it.closed else [Button("Close", actions.CLOSE_CALL(offer))]
+    return Card("A roll is asked for", blocks, buttons=buttons, again=actions.TURN_CALL(offer))
+
+
+@words.register
+def _told(event: Told, entry: Entry, _campaign: CampaignRef) -> Words:
+    sensed = f"senses {event.strength} magic" if event.strength else "senses magic"
+    lines = [f"{bold(entry.name)} {sensed}.", f"Where: {escape(event.where or 'ask your GM for the rough direction')}"]
+    if event.insight is Insight.SPELL:
+        lines.append(f"The spell: {escape(event.spell or 'you know it, so ask your GM which')}")
+    return Words("You sense something", f"was told: {sensed}", ["\n".join(lines)])

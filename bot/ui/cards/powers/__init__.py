@@ -1,0 +1,1 @@
+"""Cards about powers checks and the path."""

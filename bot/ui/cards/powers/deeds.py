@@ -1,0 +1,164 @@
+"""The deed card: from a GM's own words, by way of a row and a column, to the odds."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from discord import ButtonStyle
+
+from bot.services.core.ids import digest
+from bot.services.core.texts import NAME_LIMIT, NOTE_LIMIT
+from bot.services.powers import acts
+from bot.services.powers.answers import Blank, PostInQuestion, Setback, token
+from bot.services.powers.checks import Odds, UnknownCharacter, WhichAct
+from bot.services.powers.drafts import EVIL_LIMIT, Draft
+from bot.services.powers.guessing import Guess
+from bot.ui import actions
+from bot.ui.action import Call
+from bot.ui.card import GAP, Block, Button, Card, Choice, Field, Form, Menu, Section, render, render_form
+from bot.ui.cards.powers.path import working_lines
+from bot.ui.cards.words import quote, some
+from bot.ui.errors import explain
+from bot.ui.escaping import bold, clip, escape
+from rules.acts import Act
+from rules.chance import Combine
+from rules.tables import CRIMES, CURSES, ITEMS, ROWS, SPELLS, UNHOLY_ACTS
+
+MOTIVES = {"Vile: ×2": 2.0, "Selfish: ×1.5": 1.5, "Well meant: ×0.75": 0.75, "Selfless: ×0.5": 0.5}
+INNOCENTS = {"It may corrupt one: ×1.5": 1.5, "It surely will: ×2": 2.0}
+MENU_LENGTH = 25
+
+_GOES_BY = {
+    CRIMES.title: "The victim is",
+    UNHOLY_ACTS.title: "The faith is",
+    SPELLS.title: "Its level is",
+    ITEMS.title: "The item is",
+    CURSES.title: "The curse is",
+}
+
+
+def row_choices(call: Callable[[int], Call]) -> list[Choice]:
+    return [Choice(row.label, call(number), row.meaning) for number, (_, row) in enumerate(ROWS.values())]
+
+
+@render.register
+def _which_act(it: WhichAct) -> Card:
+    offer, slot = it.offer_id, it.slot
+    blocks: list[Block] = [*quote(it.words and clip(it.words, 300))]
+    if not it.rows and not it.adding:
+        unknown = "Those words suggest no row. Choose one, and they will next time, or name a chance."
+        blocks.append(
+            unknown if it.words else "A deed that no table lists needs a `chance`. Name one, or choose a row."
+        )
+    blocks += [_row(it, guess, cells) for guess, cells in it.rows.items()]
+    blocks.append(
+        Menu("Another row" if it.rows else "Choose a row", row_choices(lambda n: actions.BROWSE(offer, slot, n)))
+    )
+    for start in range(0, len(it.own_acts), MENU_LENGTH):
+        own = it.own_acts[start : start + MENU_LENGTH]
+        which = f", {start + 1} to {start + len(own)}" if len(it.own_acts) > MENU_LENGTH else ""
+        choices = [Choice(acts.suggestion(act), actions.PICK(offer, slot, token(act))) for act in own]
+        blocks.append(Menu(f"Your own acts{which}", choices))
+    buttons = [Button("Other words", actions.OPEN_BLANK(offer, "words", slot)), _name_a_chance(offer)]
+    buttons += [Button("Back", actions.SHOW_DRAFT(offer))] if it.can_go_back else []
+    again = actions.BROWSE(offer, slot, list(ROWS).index(it.shown_row) if it.shown_row else None)
+    title = "What else was done?" if it.adding else "What was it?"
+    return Card(title, blocks, buttons=buttons, again=again, footer="Nothing has been rolled.")
+
+
+def _row(it: WhichAct, guess: Guess, cells: dict[str, Act]) -> Section:
+    def button(column: str, act: Act) -> Button:
+        style = ButtonStyle.primary if column == guess.column else ButtonStyle.secondary
+        name = f"Level {column}" if column.isdigit() else column.replace("-", " ").capitalize() or "This"
+        return Button(f"{name} {acts.percent(act.chance)}", actions.PICK(it.offer_id, it.slot, token(act)), style)
+
+    buttons = [button(column, act) for column, act in cells.items()]
+    if guess.row not in ROWS:
+        return Section(f"{bold(guess.row)}\nAn act of your own.", buttons)
+    table, row = ROWS[guess.row]
+    return Section(f"**{row.label}**\n{row.meaning.capitalize()}. {_GOES_BY[table.title]}:", buttons)
+
+
+def _name_a_chance(offer_id: str) -> Button:
+    return Button("Name a chance", actions.OPEN_BLANK(offer_id, "chance", 0))
+
+
+@render.register
+def _odds(odds: Odds) -> Card:
+    offer, draft, deed = odds.offer_id, odds.draft, odds.draft.deed()
+    blocks: list[Block] = [f"For {some([bold(name) for name in odds.names])}."] if odds.names else []
+    blocks += [*([f"*The deed:* {escape(deed.words)}"] if deed.words else []), *quote(deed.note)]
+    blocks += [*([GAP] if blocks else []), *working_lines(deed.working)]
+    if draft.is_lone_spell and draft.chance is None:
+        blocks.append(
+            "A spell of that school is evil for the crime that it serves. **Add an evil** counts the crime too."
+        )
+    if odds.names:
+        buttons = [Button("Roll", actions.ROLL(offer), ButtonStyle.danger)]
+    else:
+        buttons = [Button("Who did it?", actions.OPEN_BLANK(offer, "who", 0), ButtonStyle.primary)]
+    if draft.chance is None:
+        blocks += _factors(offer, draft)
+        count = len(draft.evils)
+        buttons += [Button("Add an evil", actions.BROWSE(offer, count, None))] if count < EVIL_LIMIT else []
+        if count > 1:
+            label, other = (
+                ("Take the highest", Combine.HIGHEST) if draft.combine is Combine.SUM else ("Sum them", Combine.SUM)
+            )
+            buttons.append(Button(label, actions.COMBINE(offer, other)))
+        buttons.append(Button("Change" if count == 1 else "Change the last", actions.BROWSE(offer, count - 1, None)))
+    return Card("The odds", blocks, buttons=[*buttons, _name_a_chance(offer)], footer="Nothing has been rolled.")
+
+
+def _factors(offer_id: str, draft: Draft) -> list[Menu]:
+    motives = [
+        Choice(name, actions.WEIGH(offer_id, "motive", round(it * 100)), chosen=it == draft.motive != 1)
+        for name, it in (MOTIVES | {"No special motive": 1}).items()
+    ]
+    innocents = [
+        Choice(name, actions.WEIGH(offer_id, "innocent", round(it * 100)), chosen=it == draft.sacred_innocent != 1)
+        for name, it in (INNOCENTS | {"It corrupts no sacred innocent": 1}).items()
+    ]
+    return [Menu("The motive", motives), Menu("A sacred innocent", innocents)]
+
+
+@render.register
+def _unknown(it: UnknownCharacter) -> Card:
+    asked = digest(it.name)
+    fault = "More than one character is called" if it.shared else "There is no character called"
+    blocks: list[Block] = [f"{fault} {bold(it.name)}, so nothing was rolled."]
+    if it.near:
+        names = [Button(name, actions.SETTLE_NAME(it.offer_id, asked, key)) for key, name in it.near.items()]
+        names = [replace(button, style=ButtonStyle.primary) for button in names]
+        blocks.append(Section("Roll for:" if it.rolls else "Did you mean:", names))
+    if it.may_create:
+        create = Button("Create and roll" if it.rolls else "Create", actions.SETTLE_NAME(it.offer_id, asked))
+        blocks += [GAP, Section("Or add a new NPC, unseen by players.", [create])]
+    return Card("Who?", blocks, buttons=[Button("Type the name again", actions.OPEN_BLANK(it.offer_id, "who", 0))])
+
+
+@render.register
+def _setback(it: Setback) -> Card:
+    card = render(it.step)
+    return replace(card, blocks=[f"{explain(it.error, recorded=False)} The rest is kept.", GAP, *card.blocks])
+
+
+@render_form.register
+def _blank(it: Blank) -> Form:
+    field = {
+        "chance": Field("The chance of failure", 10, False, "0 to 100, or auto. Empty uses the tables"),
+        "words": Field("What was done", NOTE_LIMIT, placeholder="stole from the church"),
+        "who": Field("Who did it", 200, placeholder="A name, names with commas, or party"),
+    }[it.field]
+    return Form("Powers check", actions.FILL_BLANK(it.offer_id, it.field, it.slot, value=it.value), {"value": field})
+
+
+@render_form.register
+def _post(it: PostInQuestion) -> Form:
+    fields = {
+        "character": Field("Character", 3 * NAME_LIMIT),
+        "act": Field("What was done", 200, placeholder="killed the prisoner"),
+        "chance": Field("Chance", 10, False, "Leave empty to use the tables"),
+        "note": Field("Note", NOTE_LIMIT, False),
+    }
+    submit = actions.CHECK_POST(it.message_id, character=it.suspect, act="", chance="", note="")
+    return Form("Powers check", submit, fields)

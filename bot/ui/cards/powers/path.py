@@ -1,0 +1,74 @@
+"""Pictures of the path: the track, tallies, gifts, and the working of a chance."""
+
+from itertools import zip_longest
+
+from bot.services.powers.acts import percent
+from bot.ui import actions
+from bot.ui.card import GAP, Button
+from bot.ui.escaping import escape
+from rules.chance import Combine, Working
+from rules.corruption import LAST_STAGE, STAGES, Fate, Glimpse, Sin, Tally
+from rules.gifts import Gift
+from rules.tables import AUTO
+
+BAR_LENGTH = 10
+FATES = {Fate.DESTRUCTION: "destroyed", Fate.DOMAIN: "with a domain of their own"}
+NOTHING_TOLD = "Nothing has been revealed."
+
+
+def short_track(stage: int) -> str:
+    return f"{'●' * stage}{'○' * (LAST_STAGE - stage)} Stage {stage} of {LAST_STAGE}"
+
+
+def stage_name(stage: int, fate: Fate | None = None) -> str:
+    return f"{STAGES[stage]}, {FATES[fate]}" if fate else STAGES[stage]
+
+
+def track(stage: int, fate: Fate | None = None) -> str:
+    return f"**{short_track(stage)}**\n*{stage_name(stage, fate)}*"
+
+
+def bar(tally: Sin | Tally) -> str:
+    full = tally.atonements * BAR_LENGTH // tally.needed or min(tally.atonements, 1)
+    return f"{'▰' * full}{'▱' * (BAR_LENGTH - full)} {tally.atonements} of {tally.needed} atonements"
+
+
+def gift_lines(heading: str, gift: Gift) -> str:
+    return f"**{heading}**\n*Boon:* {escape(gift.boon)}\n*Curse:* {escape(gift.curse)}"
+
+
+def gifts_by_stage(gifts: tuple[Gift, ...]) -> list[str]:
+    return [block for stage, gift in enumerate(gifts, 1) for block in (GAP, gift_lines(f"Gift of stage {stage}", gift))]
+
+
+def glimpse_lines(glimpse: Glimpse) -> list[str]:
+    lines = [track(glimpse.stage, glimpse.fate)]
+    for deed, tally in zip_longest(glimpse.deeds, glimpse.tallies):
+        lines.append("\n".join([*([f"• {escape(deed)}"] if deed else []), *([bar(tally)] if tally else [])]))
+    return [*lines, *gifts_by_stage(glimpse.gifts)]
+
+
+def fate_buttons(character_id: str) -> list[Button]:
+    labels = {Fate.DESTRUCTION: "Destruction", Fate.DOMAIN: "A domain"}
+    return [Button(label, actions.CHOOSE_FATE(character_id, fate)) for fate, label in labels.items()]
+
+
+def working_lines(working: Working) -> list[str]:
+    steps = [f"{escape(act.label)}:\N{NO-BREAK SPACE}{percent(act.chance)}" for act in working.acts]
+    if working.named is not None:
+        aside = {
+            "the tables": working.acts,
+            "the motive": working.motive != 1,
+            "the sacred innocent": working.sacred_innocent != 1,
+        }
+        overridden = " and ".join(what for what, given in aside.items() if given)
+        steps.append(f"Named by the GM: {working.named}%{f', which overrides {overridden}' if overridden else ''}")
+    elif not working.has_automatic_act:
+        if len(working.acts) > 1:
+            steps.append(f"{'Summed' if working.combine is Combine.SUM else 'The highest'}: {working.base}%")
+        factors = {"Sacred innocent": working.sacred_innocent, "Motive": working.motive, "Pace": working.pace}
+        steps += [f"{what}: ×{factor:g}" for what, factor in factors.items() if factor != 1]
+        if working.exact != working.chance:
+            steps.append(f"{float(working.exact):g}%, {'capped' if working.exact > AUTO else 'rounded up'}")
+    automatic = ", automatic" if working.chance == AUTO else ""
+    return [*(f"• {step}" for step in steps), f"Chance of failure: **{working.chance}%**{automatic}"]

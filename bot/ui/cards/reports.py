@@ -1,0 +1,63 @@
+"""The entries of one command as one card."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from bot.services.core.entries import TABLE, Entry, Report
+from bot.services.core.events import Rested, Rolled
+from bot.ui import actions
+from bot.ui.card import GAP, Block, Button, Card, Section, Tone, render
+from bot.ui.cards.words import Words, channel_link, words
+from bot.ui.escaping import escape
+
+UNDONE = "*This was undone.*"
+
+Told = tuple[Entry, Words]
+
+
+@render.register
+def _report(report: Report) -> Card:
+    entries = [entry for entry in report.entries if not isinstance(entry.event, Rolled)] or list(report.entries)
+    if isinstance(entries[0].event, Rested):  # Each character's own entry is there to be undone.
+        entries = entries[:1]
+    told = sorted(((it, words(it.event, it, report.campaign)) for it in entries), key=lambda pair: pair[1].aside)
+    kinds = [list(kind) for _, kind in groupby(told, key=lambda pair: type(pair[0].event))]
+    (first, main), blocks, buttons = told[0], list[Block](), list[Button]()
+    for kind in kinds:
+        if len(kind) > 1 and kind[0][1].in_party:
+            blocks += party_blocks(kind)
+            buttons += shared_buttons(kind)
+            continue
+        for entry, it in kind:
+            blocks += [*([GAP] if blocks else []), *([UNDONE] if entry.undone else []), *it.details]
+            buttons += () if entry.undone else (*it.buttons, *(it.gm_buttons if report.for_gm else ()))
+    party = main.in_party if len(kinds[0]) > 1 else None
+    link = f" · [channel]({channel_link(report.campaign, first.channel_id)})" if first.channel_id else ""
+    private = report.for_gm or any(entry.reader != TABLE for entry in entries)
+    return Card(
+        party.title if party else main.title,
+        blocks,
+        Tone.DARK if any(it.tone is Tone.DARK for _, it in told) else main.tone,
+        buttons,
+        again=actions.TURN_ENTRY(first.id),
+        footer=f"{escape(report.campaign.name)}{link}" if private else None,
+        alert=main.alert,
+    )
+
+
+def party_blocks(told: Sequence[Told]) -> Iterator[Block]:
+    """Only GMs are sent entries that have a way of being told in a party."""
+    lead: Sequence[str] = ()
+    for entry, it in told:
+        if party := it.in_party:
+            if party.lead != lead:
+                yield from (*([GAP] if lead else []), *party.lead)
+                lead = party.lead
+            yield GAP
+            yield f"{party.text}\n{UNDONE}" if entry.undone else Section(party.text, party.buttons)
+
+
+def shared_buttons(told: Sequence[Told]) -> list[Button]:
+    """One of each. They act on the whole party, whichever entry they name."""
+    by_action = {button.call.action: button for _, it in told if it.in_party for button in it.in_party.shared}
+    return list(by_action.values())

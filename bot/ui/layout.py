@@ -1,0 +1,177 @@
+"""How a card becomes a Components V2 message within Discord's limits, and a form a modal."""
+
+import asyncio
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import discord
+from discord import ui
+
+from bot.ui.action import Call
+from bot.ui.card import GAP, Block, Button, Card, Form, Menu, Picture, Section
+from bot.ui.escaping import clip, label, units
+
+TEXT_LIMIT = 4000
+NOTES_LIMIT = 400
+"""Kept free on every page for the notes above a card, so that they never move a page break."""
+COMPONENT_LIMIT = 40
+ROW_LENGTH = 5
+LONG_FIELD = 200
+PICTURE_NAME = "picture.png"
+
+
+async def message(card: Card, campaign_id: str, page: int = 0, notes: str | None = None) -> dict[str, Any]:
+    """The arguments for sending one page of a card."""
+    pages = _pages(card)
+    page = min(page, len(pages) - 1)
+    items = list(_items([f"### {card.title}", *pages[page]], campaign_id))
+    files = [discord.File(io.BytesIO(card.file.data), card.file.filename)] if card.file else []
+    items += [ui.File(f"attachment://{file.filename}") for file in files]
+    if picture := next((block for block in pages[page] if isinstance(block, Picture)), None):
+        files.append(discord.File(io.BytesIO(await asyncio.to_thread(picture.draw)), PICTURE_NAME))
+    items += _rows([_button(it, campaign_id) for it in card.buttons])
+    items += _rows(list(_turners(card, campaign_id, page, len(pages))))
+    if footer := " · ".join(filter(None, (card.footer, f"Page {page + 1} of {len(pages)}" * (len(pages) > 1)))):
+        items.append(ui.TextDisplay(f"-# {footer}"))
+    view = ui.LayoutView(timeout=None)
+    if notes:
+        view.add_item(ui.TextDisplay(notes))
+    view.add_item(ui.Container(*items, accent_colour=int(card.tone)))
+    view.stop()  # So discord.py keeps no copy. Presses arrive through `buttons.ActionButton`, by their id alone.
+    return {"view": view, "files": files}
+
+
+def as_edit(parts: dict[str, Any]) -> dict[str, Any]:
+    """The same, for editing. A message from before Components V2 must lose its content and embed to take them."""
+    return {"view": parts["view"], "attachments": parts["files"], "content": None, "embeds": []}
+
+
+def modal(form: Form, campaign_id: str) -> ui.Modal:
+    shown = ui.Modal(title=form.title, custom_id=form.submit.custom_id(campaign_id))
+    if form.intro:
+        shown.add_item(ui.TextDisplay(form.intro))
+    for name, field in form.fields.items():
+        start = form.submit.fields[name]
+        box: ui.TextInput[ui.Modal] = ui.TextInput(
+            custom_id=name,
+            style=discord.TextStyle.paragraph if field.limit > LONG_FIELD else discord.TextStyle.short,
+            default=start or None,
+            max_length=max(field.limit, len(start)),
+            required=field.required,
+            placeholder=field.placeholder,
+        )
+        shown.add_item(ui.Label(text=field.label, component=box))
+    shown.stop()  # As for a card: what is submitted arrives by its id alone.
+    return shown
+
+
+def _pages(card: Card) -> list[list[Block]]:
+    room = TEXT_LIMIT - NOTES_LIMIT - units(card.title) - units(card.footer or "") - 40
+    # The notes, the container, the title, the footer, a file and the card's own buttons.
+    slots = COMPONENT_LIMIT - 4 - bool(card.file) - _in_rows(len(card.buttons))
+    pages = _filled(card.blocks, room, slots - _in_rows(bool(card.previous) + bool(card.following)))
+    return pages if len(pages) == 1 else _filled(card.blocks, room, slots - _in_rows(2))
+
+
+def _filled(blocks: Sequence[Block], room: int, slots: int) -> list[list[Block]]:
+    pages: list[list[Block]] = [[]]
+    length = count = 0
+    for block in blocks:
+        if _length(block) > room:
+            block = _clipped(block, room - 1)
+        if length + _length(block) > room or count + _count(block, pages[-1]) > slots:
+            pages.append([])
+            length = count = 0
+        length, count = length + _length(block), count + _count(block, pages[-1])
+        pages[-1].append(block)
+    return pages
+
+
+def _clipped(block: Block, room: int) -> Block:
+    return replace(block, text=clip(block.text, room)) if isinstance(block, Section) else clip(str(block), room)
+
+
+def _length(block: Block) -> int:
+    text = block.text if isinstance(block, Section) else block if isinstance(block, str) else ""
+    return units(text) + 1
+
+
+def _count(block: Block, page: list[Block]) -> int:
+    """The components that a block adds. Lines that follow each other, or the title, share one."""
+    after_text = not page or (isinstance(page[-1], str) and page[-1] != GAP)
+    match block:
+        case Section(buttons=[_]):
+            return 3
+        case Section():
+            return _count(block.text, page) + _in_rows(len(block.buttons))
+        case Menu():
+            return 2
+        case str() if block != GAP:
+            return not after_text
+    return 1
+
+
+def _in_rows(buttons: int) -> int:
+    return buttons + -(-buttons // ROW_LENGTH)
+
+
+def _items(blocks: Sequence[Block], campaign_id: str) -> Iterator[ui.Item[Any]]:
+    lines: list[str] = []
+    for index, block in enumerate(blocks):
+        if isinstance(block, str) and block != GAP:
+            lines.append(block)
+            continue
+        if isinstance(block, Section) and len(block.buttons) != 1:
+            lines.append(block.text)
+        if lines:
+            yield ui.TextDisplay("\n".join(lines).strip())
+            lines = []
+        match block:
+            case Section(buttons=[button]):
+                yield ui.Section(block.text.strip(), accessory=_button(button, campaign_id))
+            case Section():
+                yield from _rows([_button(it, campaign_id) for it in block.buttons])
+            case Menu():
+                yield ui.ActionRow(_select(block, campaign_id, index))
+            case Picture():
+                yield ui.MediaGallery(discord.MediaGalleryItem(f"attachment://{PICTURE_NAME}", description=block.alt))
+            case _ if index + 1 < len(blocks) and blocks[index + 1] != GAP:
+                yield ui.Separator()
+    if lines:
+        yield ui.TextDisplay("\n".join(lines).strip())
+
+
+def _button(button: Button, campaign_id: str, page: int = 0) -> ui.Button[Any]:
+    return ui.Button(
+        label=label(button.label, 80), style=button.style, custom_id=button.call.custom_id(campaign_id, page)
+    )
+
+
+def _rows(buttons: Sequence[ui.Button[Any]]) -> list[ui.Item[Any]]:
+    return [ui.ActionRow(*buttons[start : start + ROW_LENGTH]) for start in range(0, len(buttons), ROW_LENGTH)]
+
+
+def _select(menu: Menu, campaign_id: str, number: int) -> ui.Select[Any]:
+    options = [
+        discord.SelectOption(
+            label=label(it.label, 100),
+            value=it.call.arguments[-1],
+            description=it.description and label(it.description, 100),
+            default=it.chosen,
+        )
+        for it in menu.choices
+    ]
+    first = menu.choices[0].call
+    # The number tells apart two menus of one action. It stands where a button has its page, and is not read as one.
+    custom_id = Call(first.action, first.arguments[:-1], {}).custom_id(campaign_id, number)
+    return ui.Select(custom_id=custom_id, placeholder=menu.placeholder, options=options)
+
+
+def _turners(card: Card, campaign_id: str, page: int, count: int) -> Iterator[ui.Button[Any]]:
+    for text, other, beyond in (("Previous", page - 1, card.previous), ("Next", page + 1, card.following)):
+        if card.again and 0 <= other < count:
+            yield _button(Button(text, card.again), campaign_id, other)
+        elif beyond:
+            yield _button(Button(text, beyond), campaign_id)
