@@ -43,6 +43,12 @@ secret = st.one_of(
     moves("gm", "powers record", character=names, chance=1, atonements=st.integers(0, 1), note=notes),
     moves("gm", "powers atone", "Redeem", character=names, sin="1", count=st.integers(1, 100), note=notes),
     moves("gm", "powers redeem", character=names, sin="1"),
+    moves(
+        "gm", "powers check", "Good 6%", "Roll", character=st.sampled_from(["party", "Mara, Tobias"]), act="killed him"
+    ),
+    moves("gm", "powers check", "Mara", character="Marra", act="animate dead"),
+    moves("gm", "character merge", "Merge", npc="Strahd", into="Mara"),
+    moves("gm", "campaign settings", pace=st.sampled_from([0.5, 3.0])),
     moves("gm", "powers absolve", character=names, sin="1"),
     moves("gm", "powers gift", "Draw again", character=names),
     moves("gm", "magic detect", level=levels, where=notes),
@@ -57,6 +63,8 @@ secret = st.one_of(
 public = st.one_of(
     moves("ada", "retain attempt", spell=notes, level=levels),
     moves("ben", "magic save"),
+    moves("ada", "powers whisper", text=notes),
+    moves("gm", "powers omen", character="Mara", text=notes, to=st.sampled_from(["player", "table"])),
     moves("ben", "character create", name="Ilse"),
     moves("ada", "character edit", caster_level=st.integers(1, 9)),
     moves("gm", "retain newday"),

@@ -4,11 +4,13 @@ import asyncio
 import sys
 from pathlib import Path
 
+from bot.demo.past import play_the_past
 from bot.demo.table import open_table
 from tests.browser import open_page
 from tests.dice import LoadedDice
+from tests.table import Seen
 
-README_PICTURES = {"check", "sins", "party"}
+README_PICTURES = {"deed", "check", "forecast"}
 
 
 async def cards(table, dice):
@@ -21,49 +23,60 @@ async def cards(table, dice):
 
     async def press(name, shown, label, *rolls):
         dice.load(*rolls)
-        return name, gm, (await gm.click(shown[2].message, label=label)).response
+        return name, gm, (await gm.click(shown[2].message, custom_id=Seen(shown[2].message).buttons[label])).response
 
-    yield await play("setup", gm, "campaign setup", name="The Long Night")
-    yield await play("create", ada, "character create", 6, 5, 4, name="Mara", caster_level=3, save=14)
-    await play("", ben, "character create", name="Tobias", power=8, save=15)
-    await play("", gm, "character create", name="Sister Ilse", power=17, save=12)
-    deed = {"act": "murder prem good", "also": "necro 3", "combine": "sum"}
-    yield await play("odds", gm, "powers odds", character="Mara", motive=0.75, **deed)
-    check = await play("check", gm, "powers check", 12, character="Mara", note="The miller, for his key", **deed)
-    yield check
-    yield await press("undo", check, "Undo")
+    await play_the_past(table)
+    yield await play("forecast", gm, "powers forecast")
+    yield (deed := await play("deed", gm, "powers check", character="Tobias", act="killed the prisoner in a rage"))
+    yield (odds := await press("odds", deed, "Good 6%"))
+    yield (check := await press("check", odds, "Roll", 4))
     yield await press("gift", check, "Gift")
-    yield await play("pass", gm, "powers check", 61, character="Tobias", act="theft major good")
-    yield await play("stranger", gm, "powers check", character="Marra", act="necro 1")
-    yield await play("ambiguous", gm, "powers check", character="Mara", act="murder good")
-    yield await play("atone", gm, "powers atone", character="Mara", count=11, note="Paid the miller's debts")
-    yield await play(
-        "record", gm, "powers record", character="Mara", chance=4, atonements=4, note="Left Jon in the well"
-    )
-    await play("", gm, "powers check", 3, character="Sister Ilse", act="oath own")
-    yield await play("reveal", gm, "powers reveal", character="Mara", tallies=True)
-    yield await play("party", gm, "powers status")
+    yield await play("screen", gm, "powers status")
     yield await play("sins", gm, "powers status", character="Mara")
+    yield await play("pass", gm, "powers check", 61, character="Tobias", act="animate dead", note="For the key")
+    yield await play("spell", gm, "powers check", character="Mara", act="fireball")
+    yield await play("spells", gm, "powers check", character="Mara", act="bestow curse")
+    yield await play("party", gm, "powers check", 50, 2, 90, character="party", act="robbed the shrine", chance=5)
+    yield await play("stranger", gm, "powers check", character="Marra", act="necro 1")
+    yield await play("near", ada, "character show", character="Tobais")
+    yield await play("atone", gm, "powers atone", character="Tobias", count=6, note="Paid his debts")
+    yield await press("reveal-asks", check, "Reveal")
+    yield await play("reveal", gm, "powers reveal", character="Tobias", tallies=True, deeds=True)
+    yield (undo := await press("undo", check, "Undo"))
+    yield await press("undone", undo, "Undo")
+    yield await play(
+        "record", gm, "powers record", character="Mara", chance=4, atonements=4, deed="Left Jon in the well"
+    )
+    yield await play("redeem", gm, "powers redeem", 80, character="Mara", sin="3")
     yield await play("known", ada, "powers status")
-    yield await play("redeem", gm, "powers redeem", 80, character="Mara", sin="2")
-    detect = await play("detect", gm, "magic detect", 9, 1, 17, level=2, spell="Invisibility", where="On the stairs")
-    yield detect
-    yield await press("tell", detect, "Tell")
+    yield await play("whisper", gm, "powers whisper", text="I keep the dead man's ring")
+    yield await play("omen", gm, "powers omen", character="Mara", text="The dogs will not come near you")
+    for _ in range(3):
+        await play("", gm, "powers record", character="Sister Ilse", chance=9)
+    yield (end := await play("end", gm, "powers record", character="Sister Ilse", chance=9))
+    yield await press("fate", end, "A domain")
+    yield (detect := await play("detect", gm, "magic detect", 3, 1, 17, spell="Teleport", where="On the stairs"))
+    yield await press("tell", detect, "Tell all")
+    yield await press("exposure", detect, "Roll the exposure", 2, 3, 4, 15)
     yield await play("ask", gm, "magic detect", level=2, ask=True)
-    yield await play("exposure", gm, "magic exposure", 2, 3, 4, 15, level=8)
     yield await play("save", ada, "magic save", 12, bonus=1)
-    yield await play("retain", ada, "retain attempt", 7, spell="Sleep", level=1)
+    yield await play("retain", ada, "retain attempt", 7, spell="Sleep")
     yield await play("remaining", ada, "retain remaining")
+    yield await play("create", ada, "character create", 6, 5, 4, name="Ezra", caster_level=3, save=14)
     yield await play("edit", ada, "character edit", caster_level=4)
     yield await play("sheet", ada, "character show")
     yield await play("list", ada, "character list")
+    await play("", gm, "character create", name="Tobias", npc=True, power=9)
+    yield await play("merge", gm, "character merge", npc="Tobias", into="Tobias")
     yield await play("history", gm, "campaign history")
-    yield await play("settings", gm, "campaign settings", combine="sum")
+    yield await play("settings", gm, "campaign settings", pace=2.0)
     yield await play("invitation", gm, "campaign gm", add=ben)
     yield await play("proposal", gm, "rules import", file=("r.csv", b"Curses,lethal\ncurse,40\nGrave robbing,5"))
     await play("", gm, "rules set", act="lying good", chance="2")
     yield await play("tables", gm, "rules show")
-    yield await play("help-gm", gm, "help")
+    yield await play("chronicle", gm, "campaign chronicle")
+    yield (guide := await play("help-gm", gm, "help"))
+    yield await press("help-table", guide, "Your table")
     yield await play("help-player", ada, "help")
     yield await play("privacy", ada, "privacy")
     yield await play("delete", gm, "campaign delete")
@@ -72,11 +85,14 @@ async def cards(table, dice):
 async def main(folder, width, wanted):
     dice = LoadedDice()
     async with open_table(dice) as table, open_page("about:blank", width, 2400) as page:
-        async for name, who, _card in cards(table, dice):
+        async for name, who, card in cards(table, dice):
             if not wanted or name in wanted:
                 async with table.env.preview(table.channel, viewers=[who], layout="channel") as preview:
                     await page.goto(preview.url)
-                    await page.locator("#channel-message-list > article").last.screenshot(path=folder / f"{name}.png")
+                    shown = (
+                        page.locator("#channel-message-list > article").filter(has_text=Seen(card.message).title).last
+                    )
+                    await shown.screenshot(path=folder / f"{name}.png")
 
 
 if len(sys.argv) > 1:

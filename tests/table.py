@@ -104,13 +104,13 @@ class Person:
         value = next(option.value for option in menu.options if option.label == label)
         return self._answer(await self._presser(seen).select(seen.message, [value], custom_id=menu.custom_id), seen)
 
-    async def forge(self, custom_id, value=None, where="private"):
+    async def forge(self, custom_id, value=None, where="private", at=None):
         """Press a button, or choose from a menu, on an embed that the bot is made to have sent."""
         backend, direct = self.table.env.backend, where == "direct"
         item = {"type": 2, "style": 2, "label": "Old"}
         if value is not None:
             item = {"type": 3, "options": [{"label": "Old", "value": value}]}
-        channel = self.actor.user.dm_channel if direct else self.table.channel
+        channel = self.actor.user.dm_channel if direct else at or self.table.channel
         user = {"id": str(self.id), "username": self.actor.name, "discriminator": "0", "avatar": None}
         typed = {"id": "1", "type": 2, "user": user, "authorizing_integration_owners": {}}
         backend.create_message(
@@ -121,7 +121,7 @@ class Person:
             components=[{"type": 1, "components": [item | {"custom_id": custom_id}]}],
             **({"flags": 64, "interaction_metadata": typed} if where == "private" else {}),
         )
-        seen = (self.inbox if direct else self.sees)[-1]
+        seen = Seen((channel.history() if direct else channel.history(viewer=self.actor))[-1])
         return await (self.press(seen, "Old") if value is None else self.open(seen))
 
     async def open(self, seen, index=0):

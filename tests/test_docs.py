@@ -1,6 +1,7 @@
 import re
 
 from tests import observer, reference
+from tests.table import open_table
 
 PAGES = [reference.DOCS.parent / "README.md", *reference.DOCS.glob("*.md")]
 
@@ -22,3 +23,43 @@ def test_links_lead_somewhere():
     for page in PAGES:
         for target in re.findall(r'(?:\]\(|src=")(?!http)([^)"#]+)', page.read_text("utf-8")):
             assert (page.parent / target).exists(), page
+
+
+def examples():
+    """Every command with an option filled in, wherever a user may read it."""
+    for path in (*PAGES, *reference.DOCS.parent.glob("bot/**/*.py")):
+        text = path.read_text("utf-8")
+        for name, options in re.findall(r"(?:`|^)/(\w+ \w+) (\w+:[^`\n]+)", text, re.MULTILINE):
+            yield name, dict(re.findall(r"(\w+):(.*?)(?= \w+:|$)", options))
+
+
+async def test_every_example_works_as_typed(databases):
+    found = {repr(it): it for it in examples()}.values()
+    assert len(found) > 15
+    for name, typed in found:
+        async with databases() as url, open_table(url) as table:
+            await table.gm("campaign setup")
+            if name != "character create":
+                await table.gm("character create", name="Mara", power=15, caster_level=9, save=12)
+                await table.ben("character create", name="Tobias", power=8)
+            table.dice.seed(0)
+            command = next(it for it in observer.leaves(table.bot) if it.qualified_name == name)
+            options = {key: as_discord_sends(command.get_parameter(key), text) for key, text in typed.items()}
+            assert (await table.gm(name, **options)).title not in ("", "Who?"), (name, typed)
+
+
+def as_discord_sends(parameter, text):
+    choices = {choice.name: choice.value for choice in parameter.choices}
+    kinds = {"integer": int, "boolean": {"True": True, "False": False}.get}
+    return choices[text] if choices else kinds.get(parameter.type.name, str)(text)
+
+
+async def test_the_examples_in_hints_are_understood(table):
+    hint = table.bot.tree.get_command("powers").get_command("check").get_parameter("act").description
+    post = await table.ada.actor.send(table.channel, "Hello")
+    form = await table.gm.actor.context_menu(table.channel, "Powers check", post)
+    blank = await table.gm.press(await table.gm("powers odds", act="other"), "Other words")
+    placeholders = [it.modal["components"][n]["component"]["placeholder"] for it, n in ((form, 1), (blank, 0))]
+    for words in (*re.split(", (?:or )?", hint.partition(": ")[2]), *placeholders):
+        card = await table.gm("powers odds", act=words)
+        assert "%" in card.text + "".join(card.buttons), words

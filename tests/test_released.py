@@ -84,10 +84,13 @@ async def upgraded(databases, tmp_path):
                 await connection.run_sync(lambda it: copy_rows(copy, it))
             await engine.dispose()
         await migrate(address)
-        async with open_table(url, now=MADE_AT) as table:
-            # SimCord hands out the same ids in the same order.
+        async with databases() as empty, open_table(empty, now=MADE_AT) as table:
+            # SimCord hands out the same ids in the same order: first the people's, then the stored interactions'.
             table.cleo, table.dan = table.person("Cleo"), table.person("Dan")
-            table.env.backend.advance_clock(3600)  # Or its interactions' ids would repeat the stored ones.
+            for _ in range(1000):
+                table.env.backend.snowflake()
+            table.url = url
+            await table.restart()
             table.dice.seed(0)
             yield table
 

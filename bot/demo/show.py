@@ -4,51 +4,75 @@ import asyncio
 import webbrowser
 from typing import Any
 
+import discord
 import simcord
 
 from bot.connection import until_stopped
+from bot.demo.past import play_the_past
 from bot.demo.table import Table, open_table
-from bot.demo.terminal import Inboxes, print_message
+from bot.demo.terminal import Inboxes, as_text, print_message
+from bot.ui import layout
+from bot.ui.card import GAP, Card
+
+THINGS_TO_TRY = Card(
+    "Three things to try",
+    [
+        "You are the GM of a campaign that is ten evenings old. Type `/` for the commands.",
+        GAP,
+        "**1.** `/powers check` for Tobias, with a deed in your own words, such as `stole from the church`.",
+        "**2.** `/powers status` is your screen. **Open** a character, and **Reveal** what they have not been told.",
+        "**3.** `/powers forecast` shows where it is all heading, and `/campaign chronicle` tells the story so far.",
+    ],
+    footer="Switch to Ada or Ben to see how little a player sees.",
+)
 
 
 async def show(*, browser: bool) -> None:
     async with open_table() as table:
+        print("This is the real bot, with real dice, on a simulated Discord. The campaign is ten evenings old.")
+        await play_the_past(table)
         inboxes = Inboxes(table)
-        print("This is the real bot, with real dice, on a simulated Discord.")
         await _scene(table, inboxes)
         if browser:
             await until_stopped(_open_browser(table, inboxes))
 
 
 async def _scene(table: Table, inboxes: Inboxes) -> None:
-    gm, ada, ben = table.everyone
+    gm, ada, _ben = table.everyone
 
-    async def play(who: simcord.MemberActor, command: str, **options: Any) -> None:
-        print(f"\n{who.name} types /{command}", *(f"{key}:{value}" for key, value in options.items()))
-        reply = (await who.slash(table.channel, command, **options)).response
-        last = who.user.dm_channel.last_message
-        if reply and reply.ephemeral and last and last.embeds == reply.embeds:
+    def tell(who: simcord.MemberActor, result: simcord.InteractionResult) -> Any:
+        reply, last = result.response, who.user.dm_channel.last_message
+        if reply and reply.ephemeral and last and as_text(table, last) == as_text(table, reply.message):
             print(f"  The channel sees nothing. {who.name}'s private reply is the same as this:")
         elif reply:
             print_message(table, f"Only {who.name} sees" if reply.ephemeral else "The channel sees", reply.message)
         inboxes.print_new()
+        return reply and reply.message
 
-    await play(gm, "campaign setup", name="The Long Night")
-    await play(ada, "character create", name="Mara", power=15, caster_level=3, save=14)
-    await play(ben, "character create", name="Tobias", save=15)
-    print("\n== A powers check. Mara kills the miller, and raises him to ask where the key is.")
-    deed = {"act": "murder prem good", "also": "necro 3", "combine": "sum", "motive": 2.0}
-    await play(gm, "powers check", character="Mara", **deed)
+    async def play(who: simcord.MemberActor, command: str, **options: Any) -> Any:
+        print(f"\n{who.name} types /{command}", *(f"{key}:{value}" for key, value in options.items()))
+        return tell(who, await who.slash(table.channel, command, **options))
+
+    async def press(card: discord.Message, label: str) -> Any:
+        print(f"\nGM presses [{label}]")
+        return tell(gm, await gm.click(card, label=label))
+
+    print("\n== A powers check, in the GM's own words.")
+    card = await play(gm, "powers check", character="Mara", act="poisoned the kind old miller", motive=2.0)
+    await press(await press(card, "Good 10%"), "Roll")
+    print("\n== Mara's player knows only what was revealed, weeks ago.")
     await play(ada, "powers status")
+    await play(ada, "powers whisper", text="I go back at night, and leave his widow my purse")
     print("\n== Sensing magic. Something unseen follows the party.")
-    await play(gm, "magic detect", level=2, spell="Invisibility", where="behind you, on the stairs")
+    await play(gm, "magic detect", spell="Invisibility", where="behind you, on the stairs")
     print("\n== Retaining a spell.")
-    await play(ada, "retain attempt", spell="Sleep", level=1)
+    await play(ada, "retain attempt", spell="Sleep")
     await play(ada, "retain remaining")
 
 
 async def _open_browser(table: Table, inboxes: Inboxes) -> None:
-    async with table.env.preview(table.channel, viewers=table.everyone, layout="channel") as preview:
+    await table.env.bot.get_partial_messageable(table.parlour.id).send(**await layout.message(THINGS_TO_TRY, ""))
+    async with table.env.preview(table.parlour, viewers=table.everyone, layout="channel") as preview:
         print(f"\nThe table is open at {preview.url}")
         print("Type / for the commands, and switch between GM, Ada and Ben. Direct messages appear here. Ctrl-C stops.")
         await asyncio.to_thread(webbrowser.open, preview.url)

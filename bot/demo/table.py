@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from random import SystemRandom
 from tempfile import TemporaryDirectory
@@ -18,10 +19,24 @@ from bot.services.core.runner import JobRunner
 from rules.dice import Dice, RandomDice
 
 
+@dataclass
+class Clock:
+    """The real time, less some weeks while the campaign's past is played."""
+
+    behind: timedelta = timedelta(0)
+
+    def __call__(self) -> datetime:
+        return datetime.now(UTC) - self.behind
+
+
 @dataclass(frozen=True)
 class Table:
     env: simcord.Env
     channel: simcord.ChannelHandle
+    """Where the scene is played."""
+    parlour: simcord.ChannelHandle
+    """Empty, so that the browser has room for what is typed next."""
+    clock: Clock
     gm: simcord.MemberActor
     ada: simcord.MemberActor
     ben: simcord.MemberActor
@@ -37,15 +52,16 @@ async def open_table(dice: Dice | None = None) -> AsyncIterator[Table]:
     with TemporaryDirectory(prefix="darkpowers-") as folder:
         address = SQLiteAddress(Path(folder, "demo.db"))
         await migrate(address)
-        database = Database(address)
+        database, clock = Database(address), Clock()
         try:
-            bot = DarkPowers(JobRunner(database, dice or RandomDice(SystemRandom())), shard_count=1)
+            bot = DarkPowers(JobRunner(database, dice or RandomDice(SystemRandom()), clock), shard_count=1)
             async with simcord.run(bot) as env:
                 env.backend.bot_user.name = "Dark Powers"
                 guild = env.create_guild("The Mists")
                 managers = guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
                 gm = guild.add_member(env.create_user("GM"), roles=[managers])
                 ada, ben = (guild.add_member(env.create_user(name)) for name in ("Ada", "Ben"))
-                yield Table(env, guild.create_text_channel("barovia"), gm, ada, ben)
+                channel, parlour = map(guild.create_text_channel, ("barovia", "your-turn"))
+                yield Table(env, channel, parlour, clock, gm, ada, ben)
         finally:
             await database.close()

@@ -50,11 +50,11 @@ def _control(it: Any) -> str:
 
 
 class Inboxes:
-    """Prints each direct message once."""
+    """Prints each later direct message once."""
 
     def __init__(self, table: Table) -> None:
         self._table = table
-        self._seen: set[int] = set()
+        self._seen = {it.id for person in table.everyone for it in person.user.dm_channel.history()}
 
     def print_new(self) -> None:
         for person in self._table.everyone:

@@ -33,6 +33,7 @@ async def test_in_a_terminal_the_demo_opens_a_table_that_can_be_played_and_stopp
         await eventually(lambda: b"Ctrl-C" in printed)
         async with open_page(re.search(r"http://127\.0\.0\.1\S+", printed.decode())[0]) as page:
             channel = page.locator("#channel-message-list")
+            await expect(channel).to_contain_text("Three things to try")
             await page.locator("#channel-composer-input").click()
             await choose(page, "/powers check", "/powers check")
             await choose(page, "tob", "Tobias")

@@ -72,5 +72,5 @@ async def test_a_backup_under_load_is_consistent_private_and_restores(world, tmp
 async def test_without_a_terminal_the_demo_plays_and_exits_0(world):
     code, output = await finished(world.discord, "", "demo")
     assert code == 0
-    for part in ("The channel sees", "Direct message to GM", "Only Ada sees", "against 32%", "Sensing magic", "2 of 3"):
+    for part in ("The channel sees", "Direct message to GM", "Only Ada sees", "against 20%", "Sensing magic", "2 of 3"):
         assert part in output

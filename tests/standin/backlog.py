@@ -2,10 +2,10 @@
 
 from datetime import UTC, datetime, timedelta
 
-from sqlalchemy import insert, select
+from sqlalchemy import insert, select, text
+from sqlalchemy.ext.asyncio import AsyncSession
 
 from bot.db.address import parse_address
-from bot.db.database import Database
 from bot.db.entries import EntryRow
 from bot.db.models import Campaign, OutboxRow
 from bot.services.core.ids import new_id
@@ -13,11 +13,15 @@ from tests.standin.payloads import guild_id
 
 
 async def write(url, work):
-    database = Database(parse_address(url))
+    """Not through `Database`, whose checkpoints a running bot would take for a file copied over its own."""
+    engine = parse_address(url).engine()
     try:
-        return await database.write(work)
+        async with AsyncSession(engine) as session, session.begin():
+            if url.startswith("sqlite"):
+                await session.execute(text("BEGIN IMMEDIATE"))
+            return await session.run_sync(work)
     finally:
-        await database.close()
+        await engine.dispose()
 
 
 async def queue(url, cards):

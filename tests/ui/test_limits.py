@@ -49,8 +49,8 @@ async def test_a_party_of_sixty_and_a_thousand_entries_page(table):
         pages = await gm.pages(await gm(command, **options))
         assert len(pages) > 1
         assert sum(page.text.count(word) for page in pages) == 60 - (command == "magic exposure")
-    assert "more" in await gm.press(gm.inbox[-1], "Tell")
-    assert "and 40 more" in await gm("magic detect", level=0, ask=True)
+    assert "more" in (await gm.press(gm.inbox[-1], "Tell all")).notes[0]
+    assert "and 50 more" in await gm("magic detect", level=0, ask=True)
     for _ in range(14):
         await gm("magic detect", level=0)
     count = len(json.loads(await (await gm("campaign export")).file())["entries"])

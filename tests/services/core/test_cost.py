@@ -30,7 +30,7 @@ def statements(table):
     ("command", "options", "count"),
     [
         (*CHECK, 7),  # Seat, character, soul; soul, entry, letter; and the letter marked as delivered.
-        ("powers status", {}, 4),
+        ("powers status", {}, 6),  # Seat, count, page; then souls, latest checks and latest whisper, for all.
         ("retain remaining", {"character": "Mara"}, 2),
         ("campaign history", {}, 2),
     ],

@@ -6,13 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.db.models import Character
-from bot.services.campaign import history
-from bot.services.core import roster
+from bot.services.core import journal
+from bot.services.core.roster import Roster
 from tests import observer, plays
 from tests.plays import Move
-from tests.table import Person, open_table
+from tests.table import Person, Seen, open_table
 
-NAMES = ["Mara", "Strahd"]
+NAMES = ["Mara", "Strahd", "Strad"]
 
 
 async def observed(databases, moves):
@@ -51,6 +51,11 @@ EVERY_SECRET = [
     Move("gm", "powers check", {"character": "Strahd", "act": "necro 3"}, ("Create and roll",), 0),
     Move("gm", "powers atone", {"character": "Mara", "count": 100}, ("Redeem",), 0),
     Move("gm", "powers record", {"character": "Mara", "chance": 5}, ("Gift", "Draw again"), 0),
+    Move("gm", "powers check", {"character": "party", "act": "killed the prisoner"}, ("Good 6%", "Roll"), 0),
+    Move("gm", "powers check", {"character": "Marra", "act": "animate dead"}, ("Mara",), 0),
+    Move("gm", "powers check", {"character": "Marah", "act": "other", "chance": 100}, ("Create and roll",), 0),
+    Move("gm", "character merge", {"npc": "Marah", "into": "Mara"}, ("Merge",), 0),
+    Move("gm", "powers forecast", {}, ("Pace 3",), 0),
     Move("gm", "magic detect", {"level": 0}, (), 0),
     Move("gm", "magic exposure", {"level": 9}, (), 0),
     Move("gm", "rules set", {"act": "Grave robbing", "chance": "5", "new": True}, (), 0),
@@ -61,11 +66,32 @@ def test_hidden_checks_look_the_same_as_none_at_all(databases):
     assert_same_to_players(databases, EVERY_SECRET, [])
 
 
+async def test_a_whisper_shows_its_player_the_same_whatever_the_gm_does_short_of_answering(databases):
+    async def afterwards(*presses):
+        async with databases() as url, open_table(url) as table:
+            await table.begin()
+            table.dice.seed(0)
+            if presses:
+                await table.fall()
+            found = [await table.ada("powers whisper", text="I killed the prisoner")]
+            for labels in presses:
+                card = next(it for it in table.gm.inbox if it.title == "A whisper")
+                for label in labels:
+                    card = await table.gm.press(card, label)
+                assert "Mara" in card
+            await table.gm("powers omen", character="Mara", text="The dogs keep away")
+            found += await observer.follow(table.ada, await table.ada("campaign history"))
+            found += [await table.ada("powers status"), await table.ben("campaign history")]
+            return observer.comparable([*found, *table.ada.inbox, *table.ben.inbox])
+
+    assert await afterwards(["Atone"], ["Check", "Good 6%", "Roll"]) == await afterwards()
+
+
 @pytest.mark.parametrize(
     ("module", "name", "leaky"),
     [
-        (roster, "visible", lambda seat: Character.campaign_id == seat.campaign.id),
-        (history, "TABLE", None),
+        (Roster, "visible", lambda roster: Character.campaign_id == roster._campaign_id),
+        (journal.JournalReader, "_readers", {0, None}),
     ],
     ids=["npcs in lists", "hidden entries in history"],
 )
@@ -98,12 +124,10 @@ async def test_the_gm_of_one_campaign_learns_and_changes_nothing_in_another(tabl
     before = await our_rows()
     found = []
     # Buttons as a changed client could send them: ours unaltered, and with the rival's own campaign in them.
-    bait = await rival("powers odds", at=side, act="necro 1", character="Own")
     for custom_id in (*card.buttons.values(), *offer.buttons.values()):
         for forged in (custom_id, custom_id.replace(ours.id, theirs.id)):
-            stored_message = table.env.backend.get_message(side.id, bait.message.id)
-            stored_message.components[0]["components"][0]["custom_id"] = bait.buttons["Roll"] = forged
-            found.append(await rival.press(bait, "Roll"))
+            answer = await rival.forge(forged, at=side)
+            found.append(answer if isinstance(answer, Seen) else answer.modal)
     pasted = [*(row.id for row in stored["characters"] if row.campaign_id == ours.id), stored["entries"][4].id, ours.id]
     found += await observer.explore(table, rival, pasted, at=side)
     assert await our_rows() == before
