@@ -6,8 +6,9 @@ from tempfile import TemporaryDirectory
 
 from bench import measures
 from bench.backlog import backlog
+from bench.guesses import guesses
 
-MEASURES = measures.MEASURES | {"backlog": backlog}
+MEASURES = measures.MEASURES | {"backlog": backlog, "guesses": guesses}
 
 
 async def main(names):

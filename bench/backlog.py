@@ -20,7 +20,7 @@ async def backlog(folder):
 
 
 async def _drain(folder, to_gms):
-    """A card for a GM takes two requests, because the bot first asks whether they are still in the server."""
+    """GMs cost more, because the bot first asks whether each is still in the server."""
     url = await seed.database(folder / f"backlog-{to_gms}.db", campaigns=SERVERS + 1)
     async with (
         stand_in([guild_id(server) for server in range(SERVERS + 1)]) as discord,
@@ -51,8 +51,7 @@ async def _drain(folder, to_gms):
         assert playing.cancel(), playing.exception()
     rate, refused = requests / seconds, limits.refused / (requests + limits.refused)
     text = f"{CARDS / seconds:.1f} cards and {rate:.1f} requests a second, {discord.repeats} sent twice"
-    what, target = ("GMs", "42 requests") if to_gms else ("channels", "42 cards")
-    met = (rate if to_gms else CARDS / seconds) >= 42 and not discord.repeats
-    yield f"A backlog of 1,500 cards, to 100 {what}", text, target, met
+    met = CARDS / seconds >= 42 and not discord.repeats
+    yield f"A backlog of 1,500 cards, to 100 {'GMs' if to_gms else 'channels'}", text, "42 cards", met
     yield "429s in that backlog", f"{limits.refused}: {refused:.1%}", "1%", refused < 0.01
     yield "A fresh card or a button meanwhile", f"slowest {max(waits):.2f} s", "1 s", max(waits) < 1

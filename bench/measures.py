@@ -101,18 +101,26 @@ def _typing():
     return cycle(name[start : start + length] for name in names for start, length in enumerate([0, 2, 4, 6, 3]))
 
 
-async def _suggest(bot, text):
-    return (await bot.timed(0, "powers check", {"character": text}, focused="character"))[0]
+async def _suggest(bot, text, option="character"):
+    return (await bot.timed(0, "powers check", {option: text}, focused=option))[0]
+
+
+def _typing_deeds():
+    deeds = ["killed the prisoner in a rage", "stole from the church", "animate dead", "tortured the cultist for fun"]
+    return cycle(deed[:length] for deed in deeds for length in range(len(deed) + 1))
 
 
 async def autocomplete(folder):
-    async with started(folder, "bare", campaigns=1) as bare, started(folder, campaigns=1, characters=5000) as bot:
-        typing = _typing()
-        pairs = [(await _suggest(bare, ""), await _suggest(bot, next(typing))) for _ in range(2000)]
-    ceiling, ours = median(pair[0] for pair in pairs), [pair[1] for pair in pairs]
-    slow = quantiles(ours, n=100)[98]
-    text = f"median {median(ours) * 1e3:.1f} ms, 99% in {slow * 1e3:.1f} ms: {slow / ceiling:.1f} of bare's median"
-    yield "Autocomplete, 5,000 characters", text, "15", slow <= 15 * ceiling
+    size = {"campaigns": 1, "characters": 5000, "entries": 1000}
+    async with started(folder, "bare", campaigns=1) as bare, started(folder, **size) as bot:
+        for what, option, typing in (("5,000 characters", "character", _typing()), ("deeds", "act", _typing_deeds())):
+            pairs = [(await _suggest(bare, ""), await _suggest(bot, next(typing), option)) for _ in range(2000)]
+            ceiling, ours = median(pair[0] for pair in pairs), [pair[1] for pair in pairs]
+            slow = quantiles(ours, n=100)[98]
+            text = (
+                f"median {median(ours) * 1e3:.1f} ms, 99% in {slow * 1e3:.1f} ms: {slow / ceiling:.1f} of bare's median"
+            )
+            yield f"Autocomplete, {what}", text, "15", slow <= 15 * ceiling
 
 
 async def burst(folder):
@@ -166,12 +174,15 @@ async def _while_others_play(bot, work):
 
 async def transfer(folder):
     """Out of one installation, and into a new one."""
-    times, waits, memory = {"export": [], "import": []}, [], 0
+    times, waits, memory = {"export": [], "import": [], "chronicle": []}, [], 0
     async with AsyncExitStack() as stack:
         homes = [await stack.enter_async_context(started(folder, campaigns=2, entries=n)) for n in (10_000, 100_000)]
         for home in homes * 5:
             (seconds, exported), wait = await _while_others_play(home, home.timed(0, "campaign export", {}))
             times["export"].append(seconds), waits.append(wait)
+            (seconds, told), wait = await _while_others_play(home, home.timed(0, "campaign chronicle", {}))
+            assert b"The Dark Powers noticed" in told.file
+            times["chronicle"].append(seconds), waits.append(wait)
             async with started(folder, campaigns=2) as new:
                 await new.timed(2, "campaign setup", {})
                 work = new.timed(2, "campaign import", {}, file=exported.file)

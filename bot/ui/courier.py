@@ -6,7 +6,7 @@ No request is ever cancelled: one that is cancelled during a global 429 leaves d
 import asyncio
 import logging
 from collections.abc import Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -33,6 +33,7 @@ BACKLOG_IN_HAND = 100
 SMALLEST_CLAIM = 20
 MOST_IN_HAND = 1000
 """Past this, even a fresh letter waits in the outbox and not in memory."""
+SIGHTING_LIFE = timedelta(minutes=1)
 
 UNKNOWN_CHANNEL = 10003
 UNKNOWN_MESSAGE = 10008
@@ -58,6 +59,7 @@ class Courier:
         self._client, self._runner, self._pacer = client, runner, pacer
         self._in_hand: dict[str, _Sending] = {}
         self._results: list[DeliveryResult] = []
+        self._seen: dict[tuple[int, int], tuple[datetime, datetime | None]] = {}
         self._settling: asyncio.Task[None] | None = None
         self._claiming, self._finishing = asyncio.Lock(), False
 
@@ -75,6 +77,8 @@ class Courier:
 
     async def send_due(self) -> None:
         self._settle_soon()
+        stale = self._runner.clock() - SIGHTING_LIFE
+        self._seen = {key: seen for key, seen in self._seen.items() if seen[0] > stale}
         await deliveries.renew(self._runner, list(self._in_hand))
         await self._claim()
 
@@ -112,8 +116,8 @@ class Courier:
         delivery, channel_id = Delivery.LATER, letter.channel_id
         try:
             if letter.user_id and letter.members_only and letter.user_id != present:
-                joined_at = (await self.member(letter.report.campaign.guild_id, letter.user_id)).get("joined_at")
-                if joined_at and has_rejoined(datetime.fromisoformat(joined_at), letter.gm_since):
+                joined_at = await self._joined_at(letter, letter.user_id)
+                if has_rejoined(joined_at, letter.gm_since):
                     return self._note(letter, Delivery.REFUSED, channel_id)
             if letter.user_id and not channel_id:
                 channel_id = await self._open(letter.user_id)
@@ -131,6 +135,16 @@ class Courier:
         except Exception:
             log.exception("A message could not be written")
         return self._note(letter, delivery, channel_id)
+
+    async def _joined_at(self, letter: Letter, user_id: int) -> datetime | None:
+        """Raises if they are not in the server. One look-up does for all the letters that were written before it."""
+        key, now = (letter.report.campaign.guild_id, user_id), self._runner.clock()
+        seen_at, joined_at = self._seen.get(key, (None, None))
+        if not (seen_at and letter.report.entries[-1].at < seen_at <= now < seen_at + SIGHTING_LIFE):
+            joined = (await self.member(*key)).get("joined_at")
+            joined_at = datetime.fromisoformat(joined) if joined else None
+            self._seen[key] = now, joined_at
+        return joined_at
 
     def _note(self, letter: Letter, delivery: Delivery, channel_id: int | None) -> Delivery:
         self._results.append(DeliveryResult(letter, delivery is not Delivery.LATER, channel_id))

@@ -13,7 +13,7 @@ DISCORD_RATE_LIMIT = 50
 LONGEST_PAUSE = 30
 """Told to wait longer than this, a request fails with `discord.RateLimited`."""
 # No second can hold more than a burst and a steady second's worth, which leaves a little for uneven latency.
-STEADY, BURST = 0.9, 0.06
+STEADY, BURST = 0.94, 0.04
 
 
 class Lane(IntEnum):

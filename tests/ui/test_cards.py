@@ -79,7 +79,7 @@ async def test_the_tables_fit_a_phone_name_their_columns_and_explain_each_row(ta
     await table.gm("rules set", act="curse:lethal", chance="auto")
     card = await table.gm("rules show")
     grids = re.findall(r"```\n(.*?)\n```", card.raw, re.DOTALL)
-    assert max(len(line) for grid in grids for line in grid.splitlines()) <= 28
+    assert max(len(line) for grid in grids for line in grid.splitlines()) <= 26
     for grid, it in zip(grids, TABLES, strict=True):
         assert all(column.replace("-", " ") in grid for column in it.columns)
     assert len(card.menu) == len(ROWS)

@@ -24,10 +24,10 @@ NOT_UTF8 = (
     "again as **CSV UTF-8**, and import that."
 )
 
-# A phone shows about 28 characters of a code block, so the tables with many columns are turned on their side.
+# A phone shows about 26 characters of a code block, so the tables with many columns are turned on their side.
 _ACROSS = ((CRIMES, "by the victim"), (UNHOLY_ACTS, "by the faith offended"))
 _DOWN = (
-    (SPELLS, "level", ("evil spell", "necromancy")),
+    (SPELLS, "level", ("evil", "necromancy")),
     (ITEMS, "rarity", ("use", "attune", "craft")),
     (CURSES, "severity", ("laying one",)),
 )

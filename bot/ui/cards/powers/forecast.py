@@ -26,19 +26,21 @@ def likelihood(odds: Fraction | float | None) -> str:
     return "<1%" if whole == 0 < odds else ">99%" if odds < 1 and whole == 100 else f"{whole}%"
 
 
+def _in_words(odds: Fraction | float) -> str:
+    return likelihood(odds).replace("<", "under ").replace(">", "over ")
+
+
 @render.register
 def _forecast(it: Forecast) -> Card:
     first, ahead = it.prospects[0], plural(it.checks, "check")
-    like = f"at {it.chance}%" if it.chance is not None else f"like the campaign's last {plural(it.sample, 'check')}"
+    like = f"at {it.chance}%" if it.chance is not None else f"like the campaign's last {it.sample}"
     blocks: list[Block] = [f"**So far**\n{_so_far(it.luck)}", GAP, _picture(it)]
     for key, each in zip(chart.LEGEND, it.prospects, strict=False):
         stage = each.descent.stage
-        end = "the path has ended" if stage == LAST_STAGE else f"{likelihood(each.outlook.to_the_end)} to reach 6"
-        blocks.append(
-            f"{key} {bold(each.name)} · stage {stage} · {end}".replace("<1", "under 1").replace(">99", "over 99")
-        )
+        end = "the path has ended" if stage == LAST_STAGE else f"{_in_words(each.outlook.to_the_end)} to reach 6"
+        blocks.append(f"{key} {bold(each.name)} · stage {stage} · {end}")
     blocks += [f"And {it.not_drawn} more, no deeper than these. Name a `character` for theirs."] if it.not_drawn else []
-    blocks += [GAP, f"**The next {ahead}** of {bold(first.name)}, {like}, give this chance of falling at least:"]
+    blocks += [GAP, f"**The next {ahead}**\nThe stages that {bold(first.name)} may fall, in checks {like}:"]
     blocks.append(_table(it))
     paces = [
         Button(
@@ -60,17 +62,17 @@ def _so_far(luck: Luck) -> str:
         return "No check has been rolled."
     happened = f"{plural(luck.checks, 'check')} gave {plural(luck.failed, 'failure')}"
     few = luck.failed <= luck.expected
-    odds = likelihood(luck.as_few if few else luck.as_many).replace("<", "under ").replace(">", "over ")
+    odds = _in_words(luck.as_few if few else luck.as_many)
     how = "none" if not luck.failed else "so few" if few else "so many"
     return f"{happened}, where the odds expected {float(luck.expected):.1f}. The chance of {how} was {odds}."
 
 
 def _table(it: Forecast) -> str:
-    rows: list[tuple[str, ...]] = [("", "1", "3", "to"), ("Pace", "stage", "stages", "stage 6")]
+    rows: list[tuple[str, ...]] = [("", "one", "three", "to"), ("Pace", "more", "more", "six")]
     for pace, odds in it.by_pace.items():
         cells = map(likelihood, (odds.one_more, odds.three_more, odds.to_the_end))
         rows.append((f"{pace:g}{' now' if pace == it.pace else ''}", *cells))
-    return "```\n" + "\n".join(f"{pace:<7}{one:>5}{three:>7}{end:>8}" for pace, one, three, end in rows) + "\n```"
+    return "```\n" + "\n".join(f"{pace:<7}{one:>4}{three:>6}{end:>5}" for pace, one, three, end in rows) + "\n```"
 
 
 def _picture(it: Forecast) -> Picture:
