@@ -10,7 +10,7 @@ _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U000
 
 def escape(text: str) -> str:
     """Users' text as it was typed: on one line, with no markup, link or mention, and its server's emoji showing."""
-    return _isolated(_escaped(text))
+    return " → ".join(map(_isolated, _escaped(text).split(" → ")))
 
 
 def bold(text: str | None) -> str:

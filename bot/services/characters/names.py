@@ -4,7 +4,7 @@ from bot.db.models import Character
 from bot.services.core.errors import RefusedError
 from bot.services.core.roster import ID, MENTION, SUFFIX
 from bot.services.core.seat import Seat
-from bot.services.core.texts import as_visible_name, fold, loose, outline
+from bot.services.core.texts import as_visible_name, fold, loose, outlines
 
 
 def new_name(seat: Seat, text: str, *, npc: bool, its_own: Character | None = None) -> str:
@@ -13,10 +13,7 @@ def new_name(seat: Seat, text: str, *, npc: bool, its_own: Character | None = No
     require_free(seat, name, npc=npc, its_own=its_own)
     if any(form.fullmatch(loose(name)) for form in (ID, MENTION, SUFFIX)):
         raise RefusedError("{} would be read as another character's label, id or player. Choose another name.", name)
-    typed, shape = loose(name), outline(name)
-    for it in seat.roster.listed:
-        if it.npc == npc and it.id != (its_own and its_own.id) and (it.loose == typed or outline(it.name) == shape):
-            raise RefusedError("{} would pass for {}. Choose a name that is easy to tell apart.", name, it.name)
+    _require_distinct(seat, name, npc=npc, its_own=its_own)
     return name
 
 
@@ -24,3 +21,12 @@ def require_free(seat: Seat, name: str, *, npc: bool, its_own: Character | None 
     if any(it.npc == npc and it is not its_own for it in seat.roster.namesakes(fold(name))):
         merge = " If they are the same person, type `/character merge`." if its_own and its_own.npc and not npc else ""
         raise RefusedError(f"The name {{}} is taken. Choose another `name`.{merge}", name)
+    if its_own and its_own.npc and not npc:  # An NPC's name is new to the players.
+        _require_distinct(seat, name, npc=npc, its_own=its_own)
+
+
+def _require_distinct(seat: Seat, name: str, *, npc: bool, its_own: Character | None) -> None:
+    typed, shapes = loose(name), outlines(name)
+    for it in seat.roster.listed:
+        if it.npc == npc and it.id != (its_own and its_own.id) and (it.loose == typed or outlines(it.name) & shapes):
+            raise RefusedError("{} would pass for {}. Choose a `name` that is easy to tell apart.", name, it.name)

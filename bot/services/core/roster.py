@@ -172,13 +172,18 @@ class Roster:
         fits = [it for it in listed if typed in (it.loose, f"{it.loose} (npc)" if it.npc else f"{it.loose} (retired)")]
         if not fits and name.endswith("…"):
             fits = [it for it in listed if typed[:20] in it.loose and is_label(name, _label(it))]
-        fits = fits or [it for it in listed if f" {typed} " in f" {it.loose} "]
         if typed and len(fits) == 1:
             return fits[0]
+        if typed and not fits:
+            # "Mara's Ghost" has the word too, and so raises a doubt, but is not itself called Mara.
+            word = re.compile(rf"(?<!\w){re.escape(typed)}(?!\w)")
+            fits = [it for it in listed if typed in it.loose and word.search(it.loose)]
+            if len(fits) == 1 and re.search(rf"(?<![\w'-]){re.escape(typed)}(?![\w'-])", fits[0].loose):
+                return fits[0]
         names = [it.loose[:40] for it in listed]
         near = process.extract(typed[:40], names, scorer=fuzz.WRatio, limit=NEAR_LIMIT, score_cutoff=65)
         offered = fits[:NEAR_LIMIT] or [listed[index] for _name, _score, index in near]
-        raise UnknownCharacterError(tidy(name), {it.id: _label(it) for it in offered}, shared=bool(fits))
+        raise UnknownCharacterError(tidy(name), {it.id: _label(it) for it in offered}, shared=len(fits) > 1)
 
 
 def _label(listed: Listed) -> str:

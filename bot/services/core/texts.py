@@ -22,8 +22,8 @@ _OPTIONAL = re.compile(
 _BLANK_BRAILLE = "\u2800"
 _STROKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "æ": "ae", "œ": "oe"})
 _LOOKALIKES = str.maketrans(
-    "АВЕКМНОРСТУХЅЈаеорсухѕіјΑΒΕΖΗΚΜΝΟΡΤΥΧοναIІΙ",  # noqa: RUF001
-    "ABEKMHOPCTYXSJaeopcyxsijABEZHKMNOPTYXovalll",
+    "АВЕКМНОРСТУХЅЈаеорсухѕіјΑΒΕΖΗΚΜΝΟΡΤΥΧοναІΙ",  # noqa: RUF001
+    "ABEKMHOPCTYXSJaeopcyxsijABEZHKMNOPTYXovaII",
 )
 _COMPARED = 120
 """Characters that a loose comparison reads. Normalising can make a name eighteen times as long."""
@@ -49,9 +49,10 @@ def loose(text: str) -> str:
     return bare if bare.isascii() else bare.translate(_STROKES).translate(_TYPOGRAPHY)
 
 
-def outline(text: str) -> str:
-    """The form in which names that look the same are equal, whatever alphabets they are in."""
-    return _bare(text).translate(_LOOKALIKES)
+def outlines(text: str) -> set[tuple[str, str]]:
+    """Names that look the same share one of these forms, whatever their alphabets and letter case."""
+    latin = _bare(text).translate(_LOOKALIKES)
+    return {("any case", latin.casefold()), ("as written", latin.replace("I", "l"))}
 
 
 def _bare(text: str) -> str:

@@ -10,7 +10,7 @@ from bot.services.core.events import Change, Notice, Tagged
 from bot.services.core.files import Download
 from bot.services.core.jobs import Mode, use_case
 from bot.services.core.seat import Seat, as_gm
-from bot.services.core.texts import fold, tidy
+from bot.services.core.texts import as_visible_name, fold, tidy
 from bot.services.house_rules import rules_file
 from bot.services.powers import acts
 from rules.acts import DEFAULT_ACTS, HouseRules
@@ -57,7 +57,7 @@ def set_chance(seat: Seat, text: str, chance: str, *, new: bool) -> Report | Pro
     if not new:
         return _change_one(seat, text, acts.read_chance(chance), " To add an act of your own, add `new: True`.")
     known = acts.named(seat.campaign.house_rules.acts(), text)
-    return _apply(seat, {known.key if known else acts.as_own_act(text): acts.read_chance(chance)})
+    return _apply(seat, {known.key if known else acts.as_own_act(as_visible_name(text)): acts.read_chance(chance)})
 
 
 @use_case(as_gm, Mode.WRITES)

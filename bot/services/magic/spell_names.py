@@ -21,7 +21,8 @@ def find(which: SpellList, text: str) -> Spell | None:
 
 def beginning(which: SpellList, text: str) -> list[Spell]:
     """Those whose name begins so, and then those with a later word that does."""
-    typed = _key(text)
+    if not (typed := _key(text)) and text.strip():
+        return []
     fits = [(not key.startswith(typed), spell) for key, spell in _by_name(which).items() if f" {typed}" in f" {key}"]
     return [spell for _, spell in sorted(fits, key=lambda fit: fit[0])]
 

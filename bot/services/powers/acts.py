@@ -7,7 +7,8 @@ from functools import lru_cache
 from rapidfuzz import fuzz
 
 from bot.services.core.errors import RefusedError
-from bot.services.core.texts import as_name, fold, is_label, simple, tidy
+from bot.services.core.ids import digest
+from bot.services.core.texts import as_name, fold, is_label, simple, spelled_out, tidy
 from rules.acts import Act
 from rules.tables import AUTO, TABLES
 
@@ -39,6 +40,15 @@ def read_chance(text: str) -> int:
 
 def suggestion(act: Act) -> str:
     return f"{act.label}: {percent(act.chance)}"
+
+
+def token(act: Act) -> str:
+    """An act in a button's id or a suggestion's value, where an own act's name would not fit."""
+    return digest(act.key)[:8]
+
+
+def by_token(acts: Mapping[str, Act], text: str) -> Act | None:
+    return next((act for act in acts.values() if token(act) == text), None)
 
 
 def is_other(text: str) -> bool:
@@ -86,8 +96,9 @@ def search(acts: Mapping[str, Act], text: str) -> list[Act]:
 
 
 def resembles(act: Act, text: str) -> bool:
-    """Is this only the act's label, however badly typed?"""
-    return all(_likeness(word, _vocabulary(act.key, act.label)) for word in _words(text))
+    """Is this only the act's label, but for a slip? "Torure" is, and "murdered the devil" says more."""
+    typed, vocabulary = _words(text), _vocabulary(act.key, act.label)
+    return bool(typed) and all(_begins(word, vocabulary) or _is_slip(word, vocabulary) for word in typed)
 
 
 def fitting(acts: Mapping[str, Act], text: str) -> list[Act]:
@@ -98,6 +109,10 @@ def fitting(acts: Mapping[str, Act], text: str) -> list[Act]:
 def _begins(typed: str, vocabulary: frozenset[str]) -> bool:
     abbreviates = not typed.isdigit() and typed not in _NO_ABBREVIATIONS
     return typed in vocabulary or (abbreviates and any(word.startswith(typed) for word in vocabulary))
+
+
+def _is_slip(typed: str, vocabulary: frozenset[str]) -> bool:
+    return any(4 < len(typed) <= len(word) and fuzz.ratio(typed, word) >= 80 for word in vocabulary)
 
 
 def _likeness(typed: str, vocabulary: frozenset[str]) -> float:
@@ -117,5 +132,5 @@ def _vocabulary(key: str, label: str) -> frozenset[str]:
 
 
 @lru_cache(maxsize=2048)
-def _spellings(key: str, label: str) -> tuple[str, str]:
-    return fold(key), fold(label)
+def _spellings(key: str, label: str) -> tuple[str, ...]:
+    return fold(key), fold(label), fold(spelled_out(label))

@@ -15,7 +15,6 @@ from bot.services.powers import acts, checks, deeds, drafts
 from bot.services.powers.checks import Step, WhichAct
 from bot.services.powers.deeds import Evil
 from bot.services.powers.drafts import DeedInput, Draft
-from rules.acts import Act
 from rules.chance import Combine
 from rules.errors import RuleError, require_range
 from rules.tables import ROWS
@@ -47,11 +46,6 @@ class Setback:
     step: Step
 
 
-def token(act: Act) -> str:
-    """An act in a button's id, where an own act's name would not fit."""
-    return digest(act.key)[:8]
-
-
 @use_case(as_gm, Mode.WRITES)
 def show(seat: Seat, offer_id: str) -> Step:
     return checks.advance(seat, _draft(seat, offer_id), offer_id)
@@ -71,7 +65,7 @@ def browse(seat: Seat, offer_id: str, slot: int, row_number: int | None) -> Whic
 @use_case(as_gm, Mode.WRITES)
 def pick(seat: Seat, offer_id: str, slot: int, act_token: str) -> Step:
     draft = _draft(seat, offer_id)
-    act = next((it for it in seat.campaign.house_rules.acts().values() if token(it) == act_token), None)
+    act = acts.by_token(seat.campaign.house_rules.acts(), act_token)
     if act is None:
         raise RefusedError("That act has been removed from the house rules. Choose another.")
     words = draft.evils[slot].words if 0 <= slot < len(draft.evils) else None
@@ -121,8 +115,10 @@ def fill_blank(seat: Seat, offer_id: str, field: Field, slot: int, *, value: str
     draft = _draft(seat, offer_id)
     if field == "chance":
         draft = replace(draft, chance=acts.read_chance(value) if value.strip() else None)
+    elif field == "words" and not value.strip():
+        draft = replace(draft, evils=tuple(evil for n, evil in enumerate(draft.evils) if n != slot or n == 0))
     elif field == "words":
-        draft = draft.with_evil(slot, deeds.read(seat.campaign, value))
+        draft = draft.with_evil(slot, deeds.take(seat.campaign, value))
     else:
         draft = drafts.with_names(seat, draft, value)
     return checks.advance(seat, replace(draft, at_once=False), offer_id)
@@ -143,15 +139,16 @@ def ask_about_post(seat: Seat, message_id: int, author_id: int, persona: str | N
 @use_case(as_gm, Mode.WRITES)
 def about_post(seat: Seat, message_id: int, *, character: str, act: str, chance: str, note: str) -> Step | Setback:
     draft = drafts.begin(seat, None, DeedInput((act,), note=note, message_id=message_id))
+    refusal = None
     try:
-        draft = drafts.with_names(seat, draft, character)
         draft = replace(draft, chance=acts.read_chance(chance) if chance.strip() else None)
     except RuleError as error:
-        return Setback(error, checks.advance(seat, draft))
+        refusal = error
     try:
-        return checks.advance(seat, draft)
+        step = checks.advance(seat, drafts.with_names(seat, draft, character))
     except RuleError as error:
-        return Setback(error, checks.advance(seat, replace(draft, who=())))
+        refusal, step = refusal or error, checks.advance(seat, draft)
+    return Setback(refusal, step) if refusal else step
 
 
 def _draft(seat: Seat, offer_id: str) -> Draft:

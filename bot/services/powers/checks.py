@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from datetime import timedelta
 
+from msgspec import structs
+
 from bot.db.models import Character
 from bot.services.characters import names, sheets
 from bot.services.core import offers, souls
@@ -80,6 +82,7 @@ def advance(seat: Seat, draft: Draft, offer_id: str | None = None, *, roll: bool
         return _roll(seat, [*found.known, *created], draft.deed(), draft.entered)
     if len(found.known) == 1 and not (found.unknown or new):
         souls.of(seat, found.known[0]).path.require_open()
+    draft = structs.replace(draft, who=found.who)
     offer_id = offers.revise(seat, offer_id, draft) if offer_id else offers.make(seat, draft)
     if unknown := found.unknown:
         last = draft.at_once and sum(not seat.roster.knows(name) for name in draft.who) <= 1
@@ -96,11 +99,11 @@ def which_act(seat: Seat, offer_id: str, draft: Draft, slot: int, row: str | Non
     words = evil.words or (evil.act.label if evil.act and not adding else None)
     guesses = deeds.guesses(seat.campaign, words) if words else []
     if row:
-        guesses = [next((it for it in guesses if it.row == row), Guess(row, None))]
+        guesses = [next((it for it in guesses if it.row == row and it.column != deeds.OWN), Guess(row, None))]
     elif adding:
         taken = {it.act.key.partition(":")[0] for it in draft.evils if it.act}
         guesses = [it for it in guesses if it.row not in taken]
-    rows = {it: deeds.cells(table, it.row) for it in guesses[:ROWS_OFFERED]}
+    rows = {it: deeds.cells(table, it) for it in guesses[:ROWS_OFFERED]}
     own = tuple(table[name] for name in sorted(seat.campaign.house_rules.own_acts, key=fold))
     return WhichAct(offer_id, slot, words, adding, draft.open_slot is None, rows, own, row)
 

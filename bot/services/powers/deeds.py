@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 from msgspec import Struct
 from rapidfuzz import fuzz, process
@@ -18,6 +19,9 @@ from rules.tables import ROWS
 JOINER = " · "
 """Between a GM's words and the act, in a suggestion that keeps both."""
 PHRASE_LIMIT = 500
+PHRASE_LENGTH = 120
+OWN = ""
+"""The one column of an own act, which tells it from a row of the same name."""
 
 # Necromancy whose name may as well mean something else, or a second act.
 _ASKS = {"bestow curse", "blight", "clone", "contagion", "harm", "reincarnation", "resurrection"}
@@ -38,10 +42,10 @@ def read(campaign: Campaign, text: str) -> Evil:
         return Evil(act=act)
     if acts.is_other(text):
         return Evil()
-    words, _, chosen = text.rpartition(JOINER)
-    if words and (act := acts.named(table, chosen)):
-        learn(campaign, words, act)
-        return Evil(as_note(words), act)
+    for joint in re.finditer(JOINER, text):
+        words, chosen = as_note(text[: joint.start()]), text[joint.end() :]
+        if act := acts.named(table, chosen) or acts.by_token(table, chosen):
+            return Evil(words, act)
     if act := acts.certain(table, text):
         return Evil(act=act)
     if (cast := _cast(campaign, text)) and fold(cast[0].name) not in _ASKS:
@@ -49,39 +53,50 @@ def read(campaign: Campaign, text: str) -> Evil:
     return Evil(as_note(text))
 
 
+def take(campaign: Campaign, text: str) -> Evil:
+    """Read what was sent, and learn from it if it was a suggestion that kept the GM's words."""
+    evil = read(campaign, text)
+    if evil.words and evil.act and JOINER in text:
+        learn(campaign, evil.words, evil.act)
+    return evil
+
+
 def spell_key(spell: Spell, level: int) -> str:
     return f"{'necromancy' if spell.necromancy else 'evil-spell'}:{level}"
 
 
 def guesses(campaign: Campaign, words: str) -> list[Guess]:
-    """Best first. An own act is a row with no column."""
+    """Best first."""
     table = campaign.house_rules.acts()
     own = {name: table[name] for name in campaign.house_rules.own_acts}
     keys = [key for _, key in learned(campaign, words) if key in table]
     if cast := _cast(campaign, words):
         keys.append(spell_key(*cast))
-    keys += [act.key for act in acts.fitting(own, words)[:3]]
-    found = [Guess(key, None) if key in own else Guess(*key.split(":")) for key in keys]
+    keys += [act.key for act in acts.fitting(own, words) if acts.resembles(act, words)][:3]
+    found = [Guess(key, OWN) if key in own else Guess(*key.split(":")) for key in keys]
     found += guess(words, campaign.options.spell_list)
-    best: dict[str, Guess] = {}
+    best: dict[tuple[str, bool], Guess] = {}
     for it in found:
-        best.setdefault(it.row, it)
+        best.setdefault((it.row, it.column == OWN), it)
     return list(best.values())
 
 
 def learned(campaign: Campaign, words: str, *, begun: bool = False) -> Iterator[tuple[str, str]]:
-    """Phrases like this for which a GM chose an act, with its key. With `begun`, the words may be half typed."""
-    phrases, typed = campaign.phrases, loose(words)
-    if near := process.extractOne(typed, list(phrases), scorer=fuzz.ratio, score_cutoff=88):
-        yield near[0], phrases[near[0]]
-    if begun and typed:
-        yield from ((phrase, phrases[phrase]) for phrase in reversed(list(phrases)) if phrase.startswith(typed))
+    """These words, with the key that a GM chose for words like them. With `begun`, also the phrases that they begin."""
+    if not (typed := loose(words)):
+        return
+    known = {_loose_phrase(phrase): (phrase, key) for phrase, key in reversed(list(campaign.phrases.items()))}
+    longer = [it for it in known if it.startswith(typed) and it != typed] if begun else []
+    near = process.extractOne(typed, list(known), scorer=fuzz.ratio, score_cutoff=88)
+    if near and near[0] not in longer:
+        yield words, known[near[0]][1]
+    yield from (known[it] for it in longer)
 
 
 def learn(campaign: Campaign, words: str, act: Act) -> None:
     if phrase := loose(words):
-        others = [(known, key) for known, key in campaign.phrases.items() if known != phrase]
-        campaign.phrases = dict([*others, (phrase, act.key)][-PHRASE_LIMIT:])
+        others = [(known, key) for known, key in campaign.phrases.items() if _loose_phrase(known) != phrase]
+        campaign.phrases = dict([*others, (words[:PHRASE_LENGTH].rstrip(), act.key)][-PHRASE_LIMIT:])
 
 
 def name_of(evils: tuple[Evil, ...], unlisted: str) -> str | None:
@@ -91,13 +106,16 @@ def name_of(evils: tuple[Evil, ...], unlisted: str) -> str | None:
     return " + ".join(evil.words or (evil.act.label if evil.act else unlisted) for evil in evils)
 
 
-def cells(table: Mapping[str, Act], row: str) -> dict[str, Act]:
-    """A row's acts by column, or an own act under no column."""
-    return {"": table[row]} if row in table else {key.partition(":")[2]: table[key] for key in _keys(row)}
+def cells(table: Mapping[str, Act], guessed: Guess) -> dict[str, Act]:
+    """The acts of its row, by column."""
+    if guessed.column == OWN:
+        return {OWN: table[guessed.row]}
+    return {column: table[f"{guessed.row}:{column}"] for column in ROWS[guessed.row][0].columns}
 
 
-def _keys(row: str) -> list[str]:
-    return [f"{row}:{column}" for column in ROWS[row][0].columns]
+@lru_cache(maxsize=4 * PHRASE_LIMIT)
+def _loose_phrase(phrase: str) -> str:
+    return loose(phrase)
 
 
 def _cast(campaign: Campaign, text: str) -> tuple[Spell, int] | None:

@@ -1,5 +1,7 @@
 """A check that is being put together, kept so that no question about it costs what was typed."""
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -16,6 +18,8 @@ from rules.chance import Combine, Working
 
 EVIL_LIMIT = 5
 NAMES_LIMIT = 20
+
+_COMMA = re.compile("[,\u060c\u3001\uff0c]")
 
 
 @dataclass(frozen=True)
@@ -78,13 +82,15 @@ class Suspects:
     known: list[Character]
     unknown: UnknownCharacterError | None
     """The first name that is not exactly one character."""
+    who: tuple[str, ...]
+    """With each known name as its id, so that Roll is for those whom the card showed."""
 
 
 def begin(seat: Seat, names: str | None, typed: DeedInput, entered: int | None = None, *, roll: bool = False) -> Draft:
     campaign = seat.campaign
     draft = Draft(
         who=(),
-        evils=tuple(deeds.read(campaign, text) for text in typed.acts if text is not None),
+        evils=tuple(deeds.take(campaign, text) for text in typed.acts if text is not None),
         combine=typed.combine or campaign.options.combine,
         motive=typed.motive,
         sacred_innocent=typed.sacred_innocent,
@@ -103,24 +109,45 @@ def with_names(seat: Seat, draft: Draft, text: str | None) -> Draft:
     """One name, several with commas, or `party`. A character who really has such a name wins."""
     if text is None:
         return draft
-    if fold(text) in ("party", "the party") and not seat.roster.namesakes(fold(text)):
+    if _is_party(seat, text):
         return replace(draft, who=tuple(it.id for it in seat.roster.party(entered=draft.entered)), new=(), party=True)
-    parts = text.split(",") if "," in text and not seat.roster.knows(text) else [text]
-    names = [name for part in parts if (name := tidy(part))]
+    names = list({fold(name): name for part in _split(seat, text) if (name := tidy(part))}.values())
     if len(names) > NAMES_LIMIT:
         raise RefusedError(f"Name up to {NAMES_LIMIT} characters, or type `party`.")
     if len(names) > 1 and draft.entered is not None:
         raise RefusedError("A `roll` is one character's die. Leave it out, or name one `character`.")
+    if any(_is_party(seat, name) for name in names):
+        party = [it.id for it in seat.roster.party(entered=draft.entered)]
+        names = [*party, *(name for name in names if not _is_party(seat, name))]
     return replace(draft, who=tuple(names), new=(), party=False)
 
 
 def suspects(seat: Seat, draft: Draft) -> Suspects:
     if draft.party:
-        return Suspects([it for it in seat.roster.among(list(draft.who)) if not it.retired], None)
-    known, unknown = [], None
+        return Suspects([it for it in seat.roster.among(list(draft.who)) if not it.retired], None, draft.who)
+    known, unknown = {}, None
     for name in (*draft.who, *(name for name in draft.new if seat.roster.namesakes(fold(name)))):
         try:
-            known.append(seat.roster.in_play(name))
+            known[name] = seat.roster.in_play(name)
         except UnknownCharacterError as error:
             unknown = unknown or error
-    return Suspects(list(dict.fromkeys(known)), unknown)
+    who = dict.fromkeys(known[name].id if name in known else name for name in draft.who)
+    return Suspects(list(dict.fromkeys(known.values())), unknown, tuple(who))
+
+
+def _is_party(seat: Seat, name: str) -> bool:
+    return fold(name) in ("party", "the party") and not seat.roster.namesakes(fold(name))
+
+
+def _split(seat: Seat, text: str) -> Iterator[str]:
+    """At each comma that is not part of a character's name."""
+    parts = _COMMA.split(text)
+    if len(parts) == 1 or seat.roster.knows(text):
+        yield text
+        return
+    with_commas = any("," in it.name for it in seat.roster.listed)
+    while parts:
+        runs = range(min(len(parts), 3), 1, -1) if with_commas else ()
+        length = next((n for n in runs if seat.roster.knows(tidy(",".join(parts[:n])))), 1)
+        yield ",".join(parts[:length])
+        del parts[:length]

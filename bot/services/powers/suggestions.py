@@ -15,15 +15,16 @@ from bot.services.powers.sins import sin_labels
 from rules.acts import Act
 
 RECENT_CHECKS = 30
-ROOM_FOR_WORDS = 65
-"""Of the 100 characters in a suggestion's value."""
+VALUE_LIMIT = 100
+"""Discord's, for a suggestion. One that would lose some of the GM's words is not made."""
 
 
 @use_case(as_gm)
 def deeds_like(seat: Seat, text: str) -> dict[str, str]:
     found: dict[str, str] = {}
+    own = seat.campaign.house_rules.own_acts
     for value, label in _deeds_like(seat, tidy(text)):
-        if label not in found.values():
+        if (_fits(value) or value in own) and label not in found.values():
             found.setdefault(value, label)
     return found
 
@@ -44,17 +45,18 @@ def _deeds_like(seat: Seat, text: str) -> Iterator[tuple[str, str]]:
         yield _plain(act)
         return
     for phrase, key in deeds.learned(campaign, text, begun=True):
-        if key in table and len(phrase) <= ROOM_FOR_WORDS:
-            yield _with_words(text if fold(text) == phrase else phrase, table[key], shown=True)
+        if key in table:
+            yield _with_words(phrase, table[key], shown=True)
     if fold(acts.OTHER_LABEL).startswith(fold(text)):
         yield acts.OTHER, acts.OTHER_LABEL
     if (evil := deeds.read(campaign, text)).act and evil.words:
         yield _with_words(evil.words, evil.act, shown=True)
-    yield from map(_plain, fits := acts.fitting(table, text)[:25])
+    fits = [act for act in acts.fitting(table, text)[:25] if not text or acts.resembles(act, text)]
+    yield from map(_plain, fits)
     if fits:
         return
-    guesses = deeds.guesses(campaign, text)[:ROWS_OFFERED] if len(text) <= ROOM_FOR_WORDS else []
-    rows = [sorted(deeds.cells(table, it.row).items(), key=lambda cell: cell[0] != it.column) for it in guesses]
+    guesses = deeds.guesses(campaign, text)[:ROWS_OFFERED] if _fits(text) else []
+    rows = [sorted(deeds.cells(table, it).items(), key=lambda cell: cell[0] != it.column) for it in guesses]
     for act in (*(row[0][1] for row in rows), *(act for row in rows for _, act in row[1:5])):
         yield _plain(act) if acts.resembles(act, text) else _with_words(text, act)
     for spell in spell_names.beginning(campaign.options.spell_list, text)[:5]:
@@ -68,4 +70,9 @@ def _plain(act: Act) -> tuple[str, str]:
 
 def _with_words(words: str, act: Act, *, shown: bool = False) -> tuple[str, str]:
     label = acts.suggestion(act)
-    return f"{words}{JOINER}{act.key}", f"{words}{JOINER}{label}" if shown and len(words + label) < 95 else label
+    value, both = f"{words}{JOINER}{act.key}", f"{words}{JOINER}{label}"
+    return value if _fits(value) else f"{words}{JOINER}{acts.token(act)}", both if shown and _fits(both) else label
+
+
+def _fits(text: str) -> bool:
+    return len(text.encode("utf-16-le")) <= 2 * VALUE_LIMIT

@@ -85,3 +85,29 @@ async def test_an_act_added_while_apply_waits_is_not_doubled(table):
     question = await table.gm("rules import", file=("rules.csv", b"Own acts,chance\nArson,5"))
     await table.gm("rules set", act="ARSON", chance="9", new=True)
     assert "ARSON: 9% → 5%" in await table.gm.press(question, "Apply")
+
+
+async def test_part_of_an_own_acts_name_changes_nothing_without_asking(table):
+    await table.gm("rules set", act="Grave robbing", chance="7", new=True)
+    async with table.unchanged():
+        change, removal = (
+            await table.gm("rules set", act="grave", chance="9"),
+            await table.gm("rules reset", act="robb"),
+        )
+    assert "Grave robbing: 7% → 9%" in await table.gm.press(change, "Apply")
+    assert "Grave: none → 3%" in await table.gm("rules set", act="Grave", chance="3", new=True)
+    assert "Grave robbing: 9% → removed" in await table.gm.press(removal, "Apply")
+    assert (await table.gm("rules reset", act="GRAVE")).title == "House rules"
+
+
+async def test_an_own_act_may_not_have_a_blank_name(table):
+    assert "blank" in await table.gm("rules set", act="\u3164", chance="7", new=True)
+
+
+async def test_the_preview_says_when_a_file_is_not_utf8(table):
+    sheet = "Own acts;chance\n" + "".join(f"Кража {n} {'x' * 40};7\n" for n in range(80))
+    pages = await table.gm.pages(await table.gm("rules import", file=("rules.csv", sheet.encode("cp1251"))))
+    assert "CSV UTF-8" in pages[0]
+    assert "not UTF-8" in (await table.gm.pages(pages[-1], "Previous"))[-1]
+    for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+        assert "UTF-8" not in await table.gm("rules import", file=("rules.csv", sheet.encode(encoding)))

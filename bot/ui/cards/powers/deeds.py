@@ -8,8 +8,10 @@ from discord import ButtonStyle
 from bot.services.core.ids import digest
 from bot.services.core.texts import NAME_LIMIT, NOTE_LIMIT
 from bot.services.powers import acts
-from bot.services.powers.answers import Blank, PostInQuestion, Setback, token
+from bot.services.powers.acts import token
+from bot.services.powers.answers import Blank, PostInQuestion, Setback
 from bot.services.powers.checks import Odds, UnknownCharacter, WhichAct
+from bot.services.powers.deeds import OWN
 from bot.services.powers.drafts import EVIL_LIMIT, Draft
 from bot.services.powers.guessing import Guess
 from bot.ui import actions
@@ -72,7 +74,7 @@ def _row(it: WhichAct, guess: Guess, cells: dict[str, Act]) -> Section:
         return Button(f"{name} {acts.percent(act.chance)}", actions.PICK(it.offer_id, it.slot, token(act)), style)
 
     buttons = [button(column, act) for column, act in cells.items()]
-    if guess.row not in ROWS:
+    if guess.column == OWN:
         return Section(f"{bold(guess.row)}\nAn act of your own.", buttons)
     table, row = ROWS[guess.row]
     return Section(f"**{row.label}**\n{row.meaning.capitalize()}. {_GOES_BY[table.title]}:", buttons)
@@ -144,9 +146,10 @@ def _setback(it: Setback) -> Card:
 
 @render_form.register
 def _blank(it: Blank) -> Form:
+    example = "stole from the church. Empty drops this evil" if it.slot else "stole from the church"
     field = {
         "chance": Field("The chance of failure", 10, False, "0 to 100, or auto. Empty uses the tables"),
-        "words": Field("What was done", NOTE_LIMIT, placeholder="stole from the church"),
+        "words": Field("What was done", NOTE_LIMIT, not it.slot, example),
         "who": Field("Who did it", 200, placeholder="A name, names with commas, or party"),
     }[it.field]
     return Form("Powers check", actions.FILL_BLANK(it.offer_id, it.field, it.slot, value=it.value), {"value": field})

@@ -1,0 +1,175 @@
+from rules.tables import ROWS
+from tests.table import fields_of
+
+DEED, UNPLANNED = "killed the prisoner", "Murder (unplanned)"
+
+
+async def ask(table, act=DEED, **options):
+    return await table.gm("powers check", character="Mara", act=act, **options)
+
+
+async def pick(table, card, row, column):
+    return await table.gm.press(await table.gm.choose(card, next(iter(card.menus)), row), column, row)
+
+
+async def fill(table, card, button, value):
+    return await table.gm.fill(await table.gm.press(card, button), value=value)
+
+
+async def test_two_taps_roll_a_deed_under_the_gms_own_words(table):
+    async with table.unchanged():
+        card = await ask(table, note="in the cellar", motive=2)
+    await table.restart()
+    odds = await table.gm.press(card, "Neutral 3%", UNPLANNED)
+    assert {"Roll", "Add an evil"} <= set(odds.buttons)
+    table.dice.load(6)
+    result = await table.gm.press(odds, "Roll")
+    for part in (f"The deed: {DEED}", "in the cellar", "Rolled 6 against 6%"):
+        assert part in result
+    assert DEED in await table.gm("powers status", character="Mara")
+    assert DEED in await table.gm("campaign history")
+    await table.gm("powers reveal", character="Mara", deeds=True)
+    assert DEED in table.ada.inbox[-1]
+    assert "cellar" not in table.ada.inbox[-1]
+
+
+async def test_every_row_is_one_tap_away_with_a_button_for_each_column(table):
+    card = await ask(table, "xyzzy")
+    for chart, row in ROWS.values():
+        card = await table.gm.choose(card, next(iter(card.menus)), row.label)
+        assert row.meaning.capitalize() in card
+        assert len(card.beside(row.label)) >= len(chart.columns)
+
+
+async def test_the_last_of_two_hundred_own_acts_can_be_reached(table):
+    sheet = "Own acts,chance\n" + "".join(f"Deed {n:03} {'x' * 55},7\n" for n in range(200))
+    await table.gm.press(await table.gm("rules import", file=("rules.csv", sheet.encode())), "Apply")
+    pages = await table.gm.pages(await ask(table, "cast a spell to curse and kill him"))
+    assert sum(len(it.options) for page in pages for name, it in page.menus.items() if "own" in name) == 200
+    odds = await table.gm.choose(pages[-1], "Your own acts, 176 to 200", f"Deed 199 {'x' * 55}: 7%")
+    assert "Chance of failure: 7%" in odds
+
+
+async def test_an_own_act_named_like_a_row_does_not_hide_it(table):
+    await table.gm("rules set", act="oath", chance="7", new=True)
+    card = await ask(table, "xyzzy")
+    assert "Chance of failure: 10%" in await pick(table, card, "Breaking an oath", "Own 10%")
+    await table.gm.choose(await ask(table, "broke his oath"), "Your own acts", "oath: 7%")
+    card = await ask(table, "broke his oath")
+    assert "This 7%" in card.beside("An act of your own")
+    assert "Own 10%" in card.beside("Breaking an oath")
+
+
+async def test_words_in_doubt_get_a_card_and_never_a_roll(table):
+    async with table.unchanged():
+        for words in ("killed time at the inn", "murder good", "in", "'s", "🔪", "не знаю"):
+            assert (await ask(table, words)).title == "What was it?"
+            assert words in await ask(table, "lying good", also=words)
+
+
+async def test_words_that_say_more_than_the_label_are_kept(table):
+    for words in ("🔪", "murdered the devil", "murder of a god"):
+        assert f"The deed: {words}" in await pick(table, await ask(table, words), UNPLANNED, "Evil 2%")
+    assert "The deed" not in await pick(table, await ask(table, "torure"), "Torture (routine)", "Evil 4%")
+
+
+async def test_a_named_chance_rolls_any_words_at_once_and_says_what_it_overrides(table):
+    assert f"The deed: {DEED}" in await ask(table, chance=5, roll=50)
+    card = await ask(table, "other", also="lying evil", chance=50, motive=2, roll=1)
+    assert "overrides the tables and the motive" in card
+    assert " + Lying" in await table.gm("powers status", character="Mara")
+
+
+async def test_a_chance_can_be_named_mistyped_and_taken_back(table):
+    card = await ask(table)
+    assert "not a chance" in (await fill(table, card, "Name a chance", "lots")).notes[0]
+    odds = await fill(table, card, "Name a chance", "12 %")
+    assert DEED in odds
+    assert "Chance of failure: 12%" in odds
+    assert (await fill(table, odds, "Name a chance", "")).title == "What was it?"
+
+
+async def test_evils_are_added_summed_and_weighed(table):
+    odds = await table.gm.press(await ask(table), "Good 6%", UNPLANNED)
+    odds = await table.gm.press(await table.gm.press(odds, "Add an evil"), "Back")
+    odds = await fill(table, await table.gm.press(odds, "Add an evil"), "Other words", "animate dead")
+    odds = await table.gm.choose(await table.gm.press(odds, "Sum them"), "The motive", "Selfish: ×1.5")
+    assert f"{DEED} + Animate Dead" in odds
+    assert "Chance of failure: 18%" in odds
+    for _ in range(3):
+        odds = await pick(table, await table.gm.press(odds, "Add an evil"), "Lying", "Evil 0%")
+    assert "Add an evil" not in odds.buttons
+
+
+async def test_a_second_evil_can_be_dropped(table):
+    odds = await fill(table, await ask(table, "necro 3", also="xyzzy"), "Other words", "")
+    assert "Chance of failure: 6%" in odds
+    assert "xyzzy" not in odds
+
+
+async def test_roll_applies_once_even_after_an_undo(table):
+    card = await ask(table)
+    column = card.beside(UNPLANNED)["Good 6%"]
+    await table.gm.forge(column)
+    odds = await table.gm.press(card, "Good 6%", UNPLANNED)
+    table.dice.load(2)
+    await table.gm.press(odds, "Roll")
+    async with table.unchanged():
+        for button in (odds.buttons["Roll"], column, odds.buttons["Add an evil"]):
+            assert "Rolled 2 against 6%" in await table.gm.forge(button)
+    await table.gm.press(await table.gm("campaign undo", character="Mara"), "Undo")
+    async with table.unchanged():
+        assert "undone" in await table.gm.forge(odds.buttons["Roll"])
+
+
+async def test_a_player_can_press_nothing_on_it(table):
+    card = await ask(table)
+    async with table.unchanged():
+        for button in card.buttons.values():
+            assert "Only a GM" in await table.ada.forge(button)
+
+
+async def test_roll_is_for_the_character_that_the_card_showed(table):
+    odds = await table.gm("powers odds", character=f"<@{table.ada.id}>, Tobias", act="lying evil")
+    await table.gm("character edit", character="Mara", player=table.ben)
+    await table.gm("character edit", character="Tobias", name="Toby")
+    await table.ada("character create", name="Tobias", power=9)
+    card = await table.gm.press(odds, "Roll")
+    assert "Mara passed" in card
+    assert "Toby passed" in card
+    assert "Tobias" not in card
+
+
+async def test_the_card_outlasts_a_retirement(table):
+    odds = await table.gm("powers odds", character="Mara", act="lying evil")
+    await table.gm("character retire", character="Mara")
+    assert "Mara is retired" in await table.gm.press(odds, "Roll")
+    await table.gm("character retire", character="Mara", back=True)
+    assert "Mara passed" in await table.gm.press(odds, "Roll")
+
+
+async def test_a_webhooks_post_fills_in_the_character_of_its_name(table):
+    backend = table.env.backend
+    for persona, filled in (("mara", "Mara"), ("Narrator", "Narrator")):
+        author = table.env.create_user(persona)
+        post = backend.create_message(table.channel.id, author.id, "I push him.", webhook_id=author.id)
+        await table.env.settle()
+        message = next(it for it in table.channel.history() if it.id == post.id)
+        form = await table.gm.actor.context_menu(table.channel, "Powers check", message)
+        assert fields_of(form)["character"] == filled
+
+
+async def test_a_mistake_in_the_form_costs_none_of_its_other_fields(table):
+    await table.gm("character retire", character="Tobias")
+    post = await table.ada.actor.send(table.channel, "I push him.")
+
+    async def send(**fields):
+        form = await table.gm.actor.context_menu(table.channel, "Powers check", post)
+        return await table.gm.fill(form, act=DEED, note="the bridge", **fields)
+
+    assert "not a chance" in (card := await send(character="Tobias", chance="lots"))
+    assert DEED in card
+    for who in ("Tobias", ",".join("abcdefghijklmnopqrstuvwxyz")):
+        odds = await fill(table, await send(character=who, chance="12"), "Who did it?", "Mara")
+        for part in (DEED, "the bridge", "For Mara", "12%"):
+            assert part in odds

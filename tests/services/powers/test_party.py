@@ -1,0 +1,76 @@
+import pytest
+
+HARMLESS = "lying evil"
+
+
+async def check(table, who, **options):
+    return await table.gm("powers check", character=who, **{"act": HARMLESS} | options)
+
+
+@pytest.mark.parametrize("who", ["Party", "mara、Tobias, MARA,"])
+async def test_each_rolls_on_one_card_in_one_message_with_their_own_buttons(table, who):
+    before = len(table.gm.inbox)
+    table.dice.load(1, 99)
+    card = await check(table, who, act="robbed the tomb", chance=10)
+    assert [it.text for it in table.gm.inbox[before:]] == [card.text]
+    assert card.text.count("robbed the tomb") == 1
+    assert "Gift" in card.beside("Mara failed")
+    assert list(card.beside("Tobias passed")) == ["Reveal", "Edit", "Undo"]
+
+
+async def test_undo_takes_back_only_that_characters_roll(table):
+    card = await check(table, "party", act="curse:lethal", chance=100)
+    await table.gm.press(await table.gm.press(card, "Undo", "Tobias failed"), "Undo")
+    assert "Stage 0" in await table.gm("powers status", character="Tobias")
+    assert "Stage 1" in await table.gm("powers status", character="Mara")
+
+
+async def test_the_party_is_the_players_characters_in_play(table):
+    await table.gm("character create", name="Igor", npc=True, power=9)
+    await table.gm("character retire", character="Tobias")
+    card = await check(table, "party")
+    assert ("Mara" in card, "Igor" in card, "Tobias" in card) == (True, False, False)
+    assert (await check(table, "party, Igor")).text.count("passed") == 2
+    await table.gm("character edit", character="Igor", player=table.ben)
+    assert "Igor passed" in await check(table, "party")
+
+
+async def test_a_character_who_really_has_the_name_wins(table):
+    for name in ("Party", "Mara, Tobias", "Igor, the Bold"):
+        await table.gm("character create", name=name, npc=True, power=9)
+        assert f"{name} passed a powers check" in (card := await check(table, name))
+        assert card.text.count("passed") == 1
+    [names] = await table.gm.suggest("powers check", "character", "Tobias, Ig")
+    assert "Igor, the Bold passed" in (card := await check(table, names))
+    assert card.text.count("passed") == 2
+
+
+async def test_one_unknown_name_rolls_for_nobody_and_each_is_asked_about_once(table):
+    async with table.unchanged():
+        first = await check(table, "Marra, Zed, Tobias, zed")
+        second = await table.gm.press(first, "Mara")
+        assert "zed" in (await table.gm.forge(first.buttons["Create"])).text.lower()
+    table.dice.load(3, 3, 3)
+    assert (await table.gm.press(second, "Create and roll")).text.count("passed") == 3
+
+
+async def test_an_entered_roll_is_for_one_character(table):
+    async with table.unchanged():
+        for who in ("party", "Mara, Tobias"):
+            assert "one character's die" in await check(table, who, roll=5)
+
+
+async def test_whoever_is_at_the_end_of_the_path_is_left_out_and_named(table):
+    for _ in range(6):
+        await table.fall()
+    card = await check(table, "party")
+    assert "Tobias passed" in card
+    assert "Mara" in card
+    assert "Mara passed" not in card
+
+
+async def test_a_large_party_is_read_in_pages(table):
+    for n in range(8):
+        await table.gm("character create", name=f"Hireling {n}", power=9, player=table.ada)
+    pages = await table.gm.pages(await check(table, "party", chance=100))
+    assert sum(page.text.count("failed a powers check") for page in pages) == 10

@@ -1,0 +1,97 @@
+MAJOR_THEFT = "Theft (major), good victim: 3%"
+
+
+async def suggest(table, text="", **options):
+    return await table.gm.suggest("powers check", "act", text, **options)
+
+
+async def teach(table, words):
+    card = await table.gm("powers odds", act=words)
+    card = await table.gm.choose(card, next(iter(card.menus)), "Theft (major)")
+    await table.gm.press(card, "Good 3%", "Theft (major)")
+
+
+async def assert_first(table, typed, deed, **options):
+    """The first suggestion, by its label or its value, is a major theft under this name."""
+    for form in next(iter((await suggest(table, typed, **options)).items())):
+        odds = await table.gm("powers odds", act=form, **options)
+        assert f"The deed: {deed}\n" in odds
+        assert MAJOR_THEFT in odds
+
+
+async def test_words_are_learned_in_any_language_as_they_were_spelled(table):
+    for words in ("Тайно увёл коня", "pillé l'Église", "말을 훔쳤다", "どろぼうをした", "killed the prisoner"):
+        await teach(table, words)
+        await assert_first(table, words, words)
+        await assert_first(table, words[:3], words)
+        assert (await table.gm("powers odds", act=words)).text.split("\n")[3] == "Theft (major)"
+
+
+async def test_words_like_learned_ones_are_not_replaced_by_them(table):
+    await teach(table, "robbed the miller")
+    await assert_first(table, "robbed the killer", "robbed the killer")
+
+
+async def test_learned_words_are_still_not_rolled(table):
+    await teach(table, "xyzzy")
+    async with table.unchanged():
+        assert (await table.gm("powers check", character="Mara", act="xyzzy")).title == "What was it?"
+
+
+async def test_a_chosen_suggestion_teaches_and_a_half_typed_one_does_not(table):
+    async with table.unchanged():
+        await suggest(table, f"xyzzy · {MAJOR_THEFT}")
+    await table.gm("powers check", character="Mara", act=f"xyzzy · {MAJOR_THEFT}", roll=50)
+    await assert_first(table, "xyzzy", "xyzzy")
+
+
+async def test_what_was_learned_and_the_recent_acts_travel_with_the_export(table):
+    await teach(table, "увёл коня")
+    await teach(table, f"🧙‍♂️{'x' * 115} and more")
+    for act in ("necro 3", "curse lethal", "lying innocent"):
+        await table.gm("powers check", character="Mara", act=act, roll=99)
+    await table.gm.press(await table.gm("campaign undo", character="Mara"), "Undo")
+    data, side = await (await table.gm("campaign export")).file(), table.guild.create_text_channel("side")
+    await table.gm("campaign setup", place=side)
+    assert "Theft" not in next(iter(await suggest(table, "увёл коня", at=side)))
+    await table.gm("campaign import", at=side, file=("c.json", data))
+    await assert_first(table, "увёл коня", "увёл коня", at=side)
+    assert list((await suggest(table, at=side)).values())[:2] == ["curse:lethal", "necromancy:3"]
+    assert not await table.ada.suggest("powers check", "act", "увёл")
+
+
+async def test_no_suggestion_loses_what_was_typed(table):
+    own = f"Graves · {'x' * 55}"
+    await table.gm("rules set", act=own, chance="7", new=True)
+    for words in ("🔪", "dug up the miller's wife for the ring on her hand", f"killed him {'very ' * 14}slowly"):
+        await table.gm.choose(await table.gm("powers odds", act=words), "Your own acts", f"{own}: 7%")
+        values = list((await suggest(table, words)).values())
+        assert "Chance of failure: 7%" in await table.gm("powers odds", act=values[0])
+        for value in values[:3]:
+            assert words in await table.gm("powers odds", act=value)
+    assert not await suggest(table, "killed him " * 12)
+    await table.gm("rules reset", act=own)
+    assert (await table.gm("powers odds", act="🔪")).title == "What was it?"
+
+
+async def test_an_own_acts_label_and_value_are_accepted_however_long(table):
+    for name in ("Arson <:fire:123456789012345678>", "💀" * 64, "Bet: 5%"):
+        await table.gm("rules set", act=name, chance="7", new=True)
+        for command in ("powers odds", "rules set"):
+            for form in next(iter((await table.gm.suggest(command, "act", name)).items())):
+                assert "Chance of failure: 7%" in await table.gm("powers odds", act=form)
+                assert "nothing changes" in await table.gm("rules set", act=form, chance="7")
+
+
+async def test_the_label_of_a_sin_or_an_entry_is_accepted_even_when_cut(table):
+    deeds = [f"first {'long ' * 30}", f"second {'💀' * 60}", "third <:fire:123456789012345678>", "רביעי"]
+    for deed in deeds:
+        await table.gm("powers check", character="Mara", act=deed, chance=50, roll=1, note="why")
+    for command, option in (("campaign undo", "entry"), ("powers atone", "sin")):
+        suggested = await table.gm.suggest(command, option, character="Mara")
+        assert len(suggested) == len(deeds)
+        for label, value in suggested.items():
+            word = next(deed.split()[0] for deed in deeds if deed.split()[0] in label)
+            for form in (label, value):
+                assert word in (card := await table.gm(command, character="Mara", **{option: form}))
+                assert card.title
