@@ -169,3 +169,12 @@ async def test_without_a_campaign_everyone_is_told_what_to_type(server):
     assert "Ask someone who has Manage Server" in await server.ada("character create", name="Mara")
     assert "Ask someone who has Manage Server" in await server.ada("campaign setup")
     assert not (await server.stored())["campaigns"]
+
+
+async def test_the_examples_in_the_hints_work_as_typed(table):
+    for typed, row in [("killed the prisoner", "Murder"), ("stole from the church", "Theft")]:
+        assert row in await table.gm("powers check", character="Mara", act=typed)
+        assert row in next(iter(await table.gm.suggest("powers check", "act", typed)))
+    table.dice.load(17)
+    card = await table.gm("powers check", character="Mara", act="murder prem good", also="necro 3", combine="sum")
+    assert "Rolled 17 against 16%" in card

@@ -173,3 +173,19 @@ async def test_a_mistake_in_the_form_costs_none_of_its_other_fields(table):
         odds = await fill(table, await send(character=who, chance="12"), "Who did it?", "Mara")
         for part in (DEED, "the bridge", "For Mara", "12%"):
             assert part in odds
+
+
+async def test_nothing_on_the_way_to_a_roll_shows_to_a_player(table):
+    async def observed():
+        cards = [await table.ada(it) for it in ("powers status", "campaign history", "character list")]
+        cards += [await table.ada("character show", character=name) for name in ("Zed", "Zedd", "Marra")]
+        asked = [await table.ada.suggest("powers check", it, "") for it in ("act", "character")]
+        public = [it for it in table.ada.sees if not it.private]
+        return [(it.text, list(it.buttons)) for it in (*cards, *public, *table.ada.inbox)], asked
+
+    before = await observed()
+    table.dice.seed(0)
+    card = await table.gm.press(await table.gm("powers check", character="party, Zed", act=DEED), "Create")
+    odds = await table.gm.press(card, "Innocent auto", "Murder (premeditated)")
+    assert "Mara failed" in await table.gm.press(odds, "Roll")
+    assert await observed() == before
