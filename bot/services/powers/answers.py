@@ -12,7 +12,7 @@ from bot.services.core.jobs import Mode, use_case
 from bot.services.core.seat import Seat, as_gm
 from bot.services.core.texts import tidy
 from bot.services.powers import acts, checks, deeds, drafts
-from bot.services.powers.checks import Step, WhichAct
+from bot.services.powers.checks import Setback, Step, WhichAct
 from bot.services.powers.deeds import Evil
 from bot.services.powers.drafts import DeedInput, Draft
 from rules.chance import Combine
@@ -36,14 +36,6 @@ class Blank:
 class PostInQuestion:
     message_id: int
     suspect: str
-
-
-@dataclass(frozen=True)
-class Setback:
-    """Part of a form was refused, and the rest is kept."""
-
-    error: RuleError
-    step: Step
 
 
 @use_case(as_gm, Mode.WRITES)
@@ -138,17 +130,13 @@ def ask_about_post(seat: Seat, message_id: int, author_id: int, persona: str | N
 
 @use_case(as_gm, Mode.WRITES)
 def about_post(seat: Seat, message_id: int, *, character: str, act: str, chance: str, note: str) -> Step | Setback:
-    draft = drafts.begin(seat, None, DeedInput((act,), note=note, message_id=message_id))
-    refusal = None
+    draft = drafts.begin(seat, DeedInput((act,), note=note, message_id=message_id))
     try:
         draft = replace(draft, chance=acts.read_chance(chance) if chance.strip() else None)
     except RuleError as error:
-        refusal = error
-    try:
-        step = checks.advance(seat, drafts.with_names(seat, draft, character))
-    except RuleError as error:
-        refusal, step = refusal or error, checks.advance(seat, draft)
-    return Setback(refusal, step) if refusal else step
+        step = checks.for_names(seat, draft, character)
+        return Setback(error, step.step if isinstance(step, Setback) else step)
+    return checks.for_names(seat, draft, character)
 
 
 def _draft(seat: Seat, offer_id: str) -> Draft:

@@ -21,10 +21,13 @@ from bot.services.powers.guessing import Guess
 from rules.acts import Act
 from rules.checks import roll_check
 from rules.corruption import LAST_STAGE, Sin
+from rules.errors import RuleError
 
 LATELY = timedelta(days=30)
 LATELY_CAP = 20
 ROWS_OFFERED = 3
+CELLS_OFFERED = 18
+"""More buttons than this would push the menu of rows onto a second page."""
 
 
 @dataclass(frozen=True)
@@ -62,14 +65,31 @@ class Odds:
 Step = UnknownCharacter | WhichAct | Odds | Report
 
 
-@use_case(as_gm, Mode.WRITES)
-def check(seat: Seat, who: str, typed: DeedInput, entered: int | None) -> Step:
-    return advance(seat, drafts.begin(seat, who, typed, entered, roll=True))
+@dataclass(frozen=True)
+class Setback:
+    """Part of what was typed was refused, and the rest is kept."""
+
+    error: RuleError
+    step: Step
 
 
 @use_case(as_gm, Mode.WRITES)
-def odds(seat: Seat, who: str | None, typed: DeedInput) -> Step:
-    return advance(seat, drafts.begin(seat, who, typed))
+def check(seat: Seat, who: str, typed: DeedInput, entered: int | None) -> Step | Setback:
+    return for_names(seat, drafts.begin(seat, typed, entered, roll=True), who)
+
+
+@use_case(as_gm, Mode.WRITES)
+def odds(seat: Seat, who: str | None, typed: DeedInput) -> Step | Setback:
+    return for_names(seat, drafts.begin(seat, typed), who)
+
+
+def for_names(seat: Seat, draft: Draft, who: str | None) -> Step | Setback:
+    try:
+        return advance(seat, drafts.with_names(seat, draft, who))
+    except RuleError as error:
+        if seat.journal.added:  # Too late to carry on: all of it must be taken back.
+            raise
+        return Setback(error, advance(seat, structs.replace(draft, at_once=False)))
 
 
 def advance(seat: Seat, draft: Draft, offer_id: str | None = None, *, roll: bool = False) -> Step:
@@ -104,6 +124,8 @@ def which_act(seat: Seat, offer_id: str, draft: Draft, slot: int, row: str | Non
         taken = {it.act.key.partition(":")[0] for it in draft.evils if it.act}
         guesses = [it for it in guesses if it.row not in taken]
     rows = {it: deeds.cells(table, it) for it in guesses[:ROWS_OFFERED]}
+    if sum(map(len, rows.values())) > CELLS_OFFERED:
+        rows.popitem()
     own = tuple(table[name] for name in sorted(seat.campaign.house_rules.own_acts, key=fold))
     return WhichAct(offer_id, slot, words, adding, draft.open_slot is None, rows, own, row)
 

@@ -86,7 +86,7 @@ class Suspects:
     """With each known name as its id, so that Roll is for those whom the card showed."""
 
 
-def begin(seat: Seat, names: str | None, typed: DeedInput, entered: int | None = None, *, roll: bool = False) -> Draft:
+def begin(seat: Seat, typed: DeedInput, entered: int | None = None, *, roll: bool = False) -> Draft:
     campaign = seat.campaign
     draft = Draft(
         who=(),
@@ -102,7 +102,7 @@ def begin(seat: Seat, names: str | None, typed: DeedInput, entered: int | None =
     )
     chosen = deeds.JOINER in (typed.acts[0] or "")
     doubt = draft.chance is None and (draft.open_slot is not None or (draft.is_lone_spell and not chosen))
-    return with_names(seat, replace(draft, at_once=roll and not doubt), names)
+    return replace(draft, at_once=roll and not doubt)
 
 
 def with_names(seat: Seat, draft: Draft, text: str | None) -> Draft:

@@ -9,8 +9,8 @@ from bot.services.core.ids import digest
 from bot.services.core.texts import NAME_LIMIT, NOTE_LIMIT
 from bot.services.powers import acts
 from bot.services.powers.acts import token
-from bot.services.powers.answers import Blank, PostInQuestion, Setback
-from bot.services.powers.checks import Odds, UnknownCharacter, WhichAct
+from bot.services.powers.answers import Blank, PostInQuestion
+from bot.services.powers.checks import Odds, Setback, UnknownCharacter, WhichAct
 from bot.services.powers.deeds import OWN
 from bot.services.powers.drafts import EVIL_LIMIT, Draft
 from bot.services.powers.guessing import Guess
@@ -70,7 +70,7 @@ def _which_act(it: WhichAct) -> Card:
 def _row(it: WhichAct, guess: Guess, cells: dict[str, Act]) -> Section:
     def button(column: str, act: Act) -> Button:
         style = ButtonStyle.primary if column == guess.column else ButtonStyle.secondary
-        name = f"Level {column}" if column.isdigit() else column.replace("-", " ").capitalize() or "This"
+        name = f"Level {column}:" if column.isdigit() else column.replace("-", " ").capitalize() or "This"
         return Button(f"{name} {acts.percent(act.chance)}", actions.PICK(it.offer_id, it.slot, token(act)), style)
 
     buttons = [button(column, act) for column, act in cells.items()]
