@@ -23,6 +23,16 @@ def upgrade():
     {more}
 """
 
+# The columns whose JSON a migration reads.
+PARSED = {
+    "event": '{"type": "rested"}',
+    "before": '{"sins": [], "gifts": []}',
+    "path": '{"sins": [], "gifts": []}',
+    "terms": '{"type": "other"}',
+}
+# What an upgrade from a revision moves or clears on purpose.
+CHANGED = {("0001", "campaigns", column) for column in ("rescue_at", "rescue_by", "removed_at")}
+
 
 async def connected(address, work):
     engine = address.engine()
@@ -44,7 +54,8 @@ def fill(connection):
     for table in tables_of(connection):
         for n in (1, 2):
             values = {str: f"row {n}", int: n, bool: n == 1, datetime: datetime(2026, 1, n, tzinfo=UTC)}
-            connection.execute(table.insert().values({it.name: values[it.type.python_type] for it in table.c}))
+            row = {it.name: PARSED.get(it.name) or values[it.type.python_type] for it in table.c}
+            connection.execute(table.insert().values(row))
 
 
 def rows(connection):
@@ -78,7 +89,18 @@ async def test_every_row_survives_an_upgrade_from_each_revision(address, revisio
     for name, old_rows in before.items():
         assert len(old_rows) == 2
         for old, new in zip(old_rows, after[name], strict=True):
-            assert old._asdict().items() <= new._asdict().items()
+            kept = {key: it for key, it in old._asdict().items() if (revision, name, key) not in CHANGED}
+            assert kept.items() <= new._asdict().items()
+
+
+async def test_a_pending_rescue_moves_to_the_member_who_asked(address):
+    await migrate(address, target="0001")
+    await connected(address, fill)
+    await connected(address, lambda it: it.execute(text("UPDATE campaigns SET removed_at = NULL WHERE id = 'row 1'")))
+    asked = (await connected(address, rows))["campaigns"][0].rescue_at
+    await migrate(address)
+    # Nobody could object in the second campaign, whose server had removed the bot.
+    assert [member.rescue_at for member in (await connected(address, rows))["members"]] == [asked, None]
 
 
 async def test_a_failed_migration_changes_nothing(address, tmp_path):

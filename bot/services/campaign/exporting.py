@@ -129,7 +129,7 @@ def _entry(row: Row[Any], index: dict[str, int], *, with_next: bool) -> FileEntr
 
 def _calls(seat: Seat, index: dict[str, int] | None) -> bytes:
     asked = {it.id: it.topic for it in seat.journal.latest(Asked, file_format.CALL_LIMIT) if it.topic}
-    stored = dict(seat.session.execute(select(Offer.id, Offer.terms).where(Offer.id.in_(asked))).tuples().all())
+    stored = {it.id: it.terms for it in seat.session.scalars(select(Offer).where(Offer.id.in_(asked)))}
     calls: list[bytes] = []
     for offer_id, topic in asked.items():
         if index is not None and offer_id in stored:

@@ -62,6 +62,9 @@ class FileEntry(Struct, gc=False, omit_defaults=True):
     with_next: bool = False
     """One command wrote this entry and the next."""
 
+    def __post_init__(self) -> None:
+        """The decoder holds the GIL until it calls Python code, so this lets the event loop run in a long file."""
+
 
 class FileCall(Struct):
     topic: Topic

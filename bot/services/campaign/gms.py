@@ -8,7 +8,7 @@ from bot.services.core.entries import TABLE, Report
 from bot.services.core.errors import RefusedError
 from bot.services.core.events import Change, Notice
 from bot.services.core.jobs import Mode, use_case
-from bot.services.core.members import RESCUE_WAIT
+from bot.services.core.members import RESCUE_WAIT, watch_rescue
 from bot.services.core.seat import Seat, as_gm, as_player
 from bot.services.core.texts import spoken
 
@@ -64,7 +64,8 @@ def rescue(seat: Seat) -> Report:
         raise RefusedError("Ask someone who has Manage Server to type `/campaign rescue`.")
     require_bot(seat.work)
     me = members.enrol(seat.user_id)
-    if me not in members.rescuers or not me.rescue_at:
+    watch_rescue(me, seat.now)  # The bot may have come back since the last sweep.
+    if not me.rescue_at:
         me.rescue_at = me.rescue_seen_at = seat.now
         seat.journal.add(Notice("rescue"), reader=TABLE)
         seat.outbox.to_gms(always=True)

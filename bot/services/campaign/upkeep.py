@@ -11,7 +11,7 @@ from bot.services.campaign.deletion import bury, purge
 from bot.services.core.caller import Caller
 from bot.services.core.ids import new_id
 from bot.services.core.jobs import Job, Mode, use_case
-from bot.services.core.members import RESCUE_LAPSE
+from bot.services.core.members import SWEEP_GAP, watch_rescue
 from bot.services.core.offers import OFFER_LIFE
 from bot.services.core.runner import JobRunner
 from bot.services.core.seat import anyone
@@ -20,8 +20,6 @@ from bot.services.core.unit_of_work import UnitOfWork
 log = logging.getLogger(__name__)
 
 GRACE = timedelta(days=30)
-SWEEP_GAP = timedelta(hours=2)
-"""Sweeps are hourly, so after a longer gap the bot has been out of reach."""
 
 
 async def sweep(
@@ -75,10 +73,8 @@ def _note_server(work: UnitOfWork, *, present: bool) -> None:
 def _watch_rescues(work: UnitOfWork, gap: timedelta, can_object: Callable[[int], bool]) -> None:
     asking = select(Member, Campaign.guild_id).join(Campaign).where(Member.rescue_at.is_not(None))
     for member, guild_id in work.session.execute(asking):
-        if member.rescue_at and can_object(guild_id):
-            away = work.now - (member.rescue_seen_at or member.rescue_at)
-            asked = member.rescue_at + away if away > gap else member.rescue_at
-            member.rescue_at, member.rescue_seen_at = asked if work.now - asked < RESCUE_LAPSE else None, work.now
+        if can_object(guild_id):
+            watch_rescue(member, work.now, gap)
 
 
 @use_case(anyone, Mode.WRITES)

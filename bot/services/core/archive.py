@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, Text, delete, func, insert, literal, or_, select, type_coerce, update
+from sqlalchemy import BigInteger, Select, Text, delete, func, insert, literal, or_, select, type_coerce, update
 from sqlalchemy.orm import Session
 
 from bot.db.entries import EntryRow
@@ -62,8 +62,9 @@ def erase_user(session: Session, user_id: int, alias: str, start: Bookmark) -> B
     model, key, texts, ids = _SEARCHED[start.table]
     columns = model.__table__.c
     where = [] if start.after is None else [columns[key] > start.after]
-    last = session.scalar(select(columns[key]).where(*where).order_by(columns[key]).offset(STEP_ROWS).limit(1))
-    where += [] if last is None else [columns[key] <= last]
+    ahead = select(columns[key], _size(*(columns[name] for name in texts))).where(*where).order_by(columns[key])
+    if not (keys := _one_step(session, ahead)):
+        return Bookmark(start.table + 1) if start.table + 1 < len(_SEARCHED) else None
     values: dict[str, Any] = {name: func.nullif(columns[name], literal(user_id, BigInteger)) for name in ids}
     found = [columns[name] == user_id for name in ids]
     for name in texts:
@@ -71,17 +72,23 @@ def erase_user(session: Session, user_id: int, alias: str, start: Bookmark) -> B
         found.append(values[name].contains(f"{user_id}>"))
         for prefix in ("@", "@!"):
             values[name] = func.replace(values[name], f"{prefix}{user_id}>", f"{prefix}{alias}>", type_=Text)
-    session.connection().execute(update(model).where(*where, or_(*found)).values(values))
-    if last is not None:
-        return Bookmark(start.table, last)
-    return Bookmark(start.table + 1) if start.table + 1 < len(_SEARCHED) else None
+    session.connection().execute(update(model).where(*where, columns[key] <= keys[-1], or_(*found)).values(values))
+    return Bookmark(start.table, keys[-1])
 
 
 def _some(session: Session, *where: Any) -> list[int]:
-    size = func.length(EntryRow.event) + func.coalesce(func.length(EntryRow.before), 0)
-    seqs, total = [], 0
-    for seq, length in session.execute(select(EntryRow.seq, size).where(*where).limit(STEP_ROWS)).all():
-        seqs.append(seq)
-        if (total := total + length) > STEP_BYTES:
+    return _one_step(session, select(EntryRow.seq, _size(EntryRow.event, EntryRow.before)).where(*where))
+
+
+def _size(*texts: Any) -> Any:
+    return sum(func.coalesce(func.length(text), 0) for text in texts)
+
+
+def _one_step(session: Session, sizes: Select[Any, Any]) -> list[Any]:
+    """The first keys of a query for keys and sizes, as many as one step takes."""
+    keys, total = [], 0
+    for key, size in session.execute(sizes.limit(STEP_ROWS)).all():
+        keys.append(key)
+        if (total := total + size) > STEP_BYTES:
             break
-    return seqs
+    return keys

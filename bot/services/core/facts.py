@@ -3,7 +3,7 @@
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from bot.db.models import Campaign, Fact, Member
+from bot.db.models import NO_SERVER, Campaign, Fact, Member
 from bot.db.transactions import lock_server
 from bot.services.core.runner import JobRunner
 
@@ -36,7 +36,7 @@ async def move_to(runner: JobRunner, application_id: int) -> None:
     def work(session: Session) -> None:
         _store(session, APPLICATION, str(application_id))
         session.execute(update(Member).values(dm_channel_id=None))
-        session.execute(update(Campaign).values(removed_at=None))
+        session.execute(update(Campaign).where(Campaign.guild_id != NO_SERVER).values(removed_at=None))
 
     await runner.database.write(work)
 

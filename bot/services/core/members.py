@@ -9,6 +9,16 @@ from bot.services.core.unit_of_work import UnitOfWork
 
 RESCUE_WAIT = timedelta(days=7)
 RESCUE_LAPSE = timedelta(days=30)
+SWEEP_GAP = timedelta(hours=2)
+"""Sweeps are hourly, so after a longer gap the bot has been out of reach."""
+
+
+def watch_rescue(member: Member, now: datetime, gap: timedelta = SWEEP_GAP) -> None:
+    """The bot is here to take an objection. If it has been away for more than `gap`, that time does not count."""
+    if member.rescue_at:
+        away = now - (member.rescue_seen_at or member.rescue_at)
+        asked = member.rescue_at + away if away > gap else member.rescue_at
+        member.rescue_at, member.rescue_seen_at = asked if now - asked < RESCUE_LAPSE else None, now
 
 
 def has_rejoined(joined_at: datetime | None, gm_since: datetime | None) -> bool:

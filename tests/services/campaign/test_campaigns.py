@@ -4,6 +4,7 @@ import simcord
 from simcord.backend.serializers import guild_create_payload
 
 from bot.services.campaign import setup
+from tests.services.campaign.helpers import a_sweep_after
 from tests.table import Person, Seen
 
 
@@ -122,22 +123,6 @@ async def test_a_server_holds_a_limited_number_of_campaigns(table, monkeypatch):
     assert "at most 1" in await table.gm("campaign setup", place=table.channel)
 
 
-async def test_a_rescue_works_after_seven_days(table):
-    await table.gm("campaign gm", direct_messages=False)
-    assert "Manage Server" in await table.ada("campaign rescue")
-    assert not (await table.owner("campaign rescue")).private
-    assert "Object" in table.gm.inbox[-1].buttons
-    assert "take this campaign over" in await table.gm("powers status")
-    await table.wait(days=6, hours=23)
-    assert "have until" in await table.owner("campaign rescue")
-    assert "Only a GM" in await table.owner("rules show")
-    await table.wait(hours=1)
-    await table.owner("campaign rescue")
-    assert table.ada.sees[-1].title == table.gm.inbox[-1].title == "Taken over"
-    assert (await table.owner("rules show")).title == "The tables"
-    assert "Only a GM" in await table.gm("rules show")
-
-
 @pytest.mark.parametrize("how", ["button", "command"])
 async def test_an_objection_stops_a_rescue(table, how):
     notice = await table.owner("campaign rescue")
@@ -186,12 +171,6 @@ async def test_help_fits_the_reader_and_works_in_a_direct_message(table):
     assert (await table.ada("help", role="GM")).title == "A GM's guide"
     for command in ("help", "privacy"):
         assert Seen((await table.ada.actor.user.slash(command)).response.message).title
-
-
-async def a_sweep_after(table, **delta):
-    await table.wait(**delta)
-    await table.bot.sweep()
-    return len((await table.stored())["campaigns"])
 
 
 async def test_a_server_is_deleted_thirty_days_after_it_removes_the_bot(table):

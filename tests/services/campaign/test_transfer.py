@@ -10,11 +10,8 @@ from hypothesis import strategies as st
 
 from bot.services.campaign import exporting
 from tests import plays
+from tests.services.campaign.helpers import empty_campaign, export, imported
 from tests.table import open_table
-
-
-async def export(table):
-    return await (await table.gm("campaign export")).file()
 
 
 async def contents(table):
@@ -79,6 +76,71 @@ async def test_a_large_export_is_gzipped_and_reads_back(table, monkeypatch):
     assert (await table.gm("campaign import", at=side, file=("c.json.gz", packed))).title == "Imported"
 
 
+def as_version_one(data):
+    file = json.loads(data)
+    for entry in file["entries"]:
+        entry.pop("topic", None), entry.pop("with_next", None)
+    return json.dumps(
+        {key: it for key, it in file.items() if key not in ("phrases", "calls")} | {"version": 1}
+    ).encode()
+
+
+@pytest.mark.parametrize("form", [bytes, as_version_one])
+async def test_an_imported_party_card_is_whole_and_nobody_is_told_twice(table, form):
+    table.dice.load(1, 1)
+    await table.gm.press(await table.gm("magic detect", level=1), "Tell", beside="Mara")
+    side = await imported(table, form(await export(table)))
+    history = await table.gm("campaign history", at=side)
+    card = await table.gm.open(history, 2)
+    assert all(f"{name} senses" in card for name in ("Mara", "Tobias"))
+    await table.gm.press(card, "Tell all")
+    assert [len(person.inbox) for person in (table.ada, table.ben)] == [1, 1]
+    assert "told already" in await table.gm.press(card, "Tell all")
+
+
+async def test_an_open_call_goes_on_after_an_import(table):
+    await table.gm("magic detect", level=1, ask=True)
+    table.dice.load(7)
+    await table.ada.press(table.ada.sees[-1], "Roll")
+    side = await imported(table, await export(table))
+    call = await table.ben.open(await table.ben("campaign history", at=side))
+    table.dice.load(3)
+    assert "Tobias rolled 3" in await table.ben.press(call, "Roll")
+    call = await table.ada.open(await table.ada("campaign history", at=side), 1)
+    assert "Mara rolled 7" in await table.ada.press(call, "Roll")
+
+
+async def test_an_import_takes_the_files_name_and_reaches_players_who_used_the_bot_elsewhere(table):
+    await table.fall()
+    side = await empty_campaign(table)
+    card = await table.gm("campaign import", at=side, file=("c.json", await export(table)))
+    assert "Long Night" in card
+    assert "Empty" not in card
+    await table.gm("powers reveal", at=side, character="Mara")
+    assert "Stage 1" in table.ada.inbox[-1]
+
+
+async def test_the_refusal_of_a_campaign_in_play_names_a_setup_that_works(table):
+    data = await export(table)
+    assert "`/campaign setup` with another channel" in await table.gm("campaign import", file=("c.json", data))
+    await imported(table, data)
+
+
+async def test_export_import_and_export_again_give_the_same_file(table):
+    table.dice.seed(0)
+    await table.fall(note="The miller")
+    await table.gm("powers reveal", character="Mara", deeds=True)
+    await table.ada("powers whisper", text="I bury him")
+    await table.gm("magic detect", level=0)
+    await table.gm("magic detect", level=1, ask=True)
+    await table.ada.press(table.ada.sees[-1], "Roll")
+    await table.gm.press(await table.gm("campaign undo", character="Mara"), "Undo")
+    first = await export(table)
+    again = json.loads(await export(table, await imported(table, first)))
+    events = [entry["event"].get("kind") for entry in again["entries"]]
+    assert again | {"entries": again["entries"][events.index("founded", 1) : -1]} == json.loads(first)
+
+
 def edited(change):
     def damage(data):
         file = json.loads(data)
@@ -108,6 +170,7 @@ DAMAGE = [
     (edited(lambda it: it["entries"][3]["event"].update(stage=7)), "entry 4"),
     (edited(lambda it: it["entries"][3].update(reader="0")), "can have no reader"),
     (edited(lambda it: it["house_rules"].update(own_acts={"a": 1, "A": 2})), "different names"),
+    (edited(lambda it: it["house_rules"].update(own_acts={"other": 1})), "other"),
     (edited(lambda it: it["house_rules"].update(cells={"x": 1})), "house_rules"),
 ]
 
@@ -118,7 +181,9 @@ async def test_a_bad_file_gets_a_clear_refusal_and_changes_nothing(table):
     await table.gm("campaign setup", place=side)
     async with table.unchanged():
         for damage, cause in DAMAGE:
-            assert cause in await table.gm("campaign import", at=side, file=("c.json", damage(data)))
+            refusal = await table.gm("campaign import", at=side, file=("c.json", damage(data)))
+            assert cause in refusal
+            assert "{}" not in refusal
 
 
 READ_UNDER_A_CAP = """

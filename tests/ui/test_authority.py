@@ -1,0 +1,112 @@
+"""Every command and action is for GMs, unless it is listed here as open to players."""
+
+import inspect
+from enum import Enum
+from random import SystemRandom
+from typing import Literal, get_args, get_origin, get_type_hints
+
+import discord
+import pytest
+from discord import app_commands
+
+from bot import connection
+from bot.db.address import parse_address
+from bot.services.campaign.host import Host
+from bot.settings import Settings
+from bot.ui import actions, layout
+from bot.ui.action import ACTIONS, Answer, Call
+from tests.table import Seen
+
+OPEN_COMMANDS = {
+    "help", "privacy", "powers status", "powers whisper", "magic save", "retain attempt", "retain remaining",
+    "character create", "character show", "character list", "character use", "character edit", "character retire",
+    "campaign history",
+    "campaign setup", "campaign rescue",  # These two need Manage Server.
+}  # fmt: skip
+OPEN_ACTIONS = {
+    "status", "board", "own", "remaining", "list", "retry", "history", "open", "entry", "answer", "guide", "messages",
+    "privacy", "forget",
+}  # fmt: skip
+OPTIONS = {"string": "Mara", "integer": 7, "attachment": ("file", b"{}")}
+
+
+@pytest.fixture
+async def played(table):
+    """Both outsiders have used the bot, so that even the members must not change."""
+    await table.fall()
+    await table.owner("character list")
+    return table
+
+
+def example(shape):
+    if get_origin(shape) is Literal:
+        return get_args(shape)[0]
+    if get_args(shape):
+        return example(get_args(shape)[0])
+    return next(iter(shape)).value if issubclass(shape, Enum) else "1"
+
+
+def call_of(action):
+    function = action.use_case.function
+    shapes, (_, *parameters) = get_type_hints(function), inspect.signature(function).parameters.values()
+    fields = {it.name: "1" for it in parameters if it.kind is it.KEYWORD_ONLY}
+    return Call(action.name, tuple(example(shapes[it.name]) for it in parameters if it.name not in fields), fields)
+
+
+async def test_every_command_for_gms_refuses_a_player_and_the_servers_owner(played):
+    commands = {it.qualified_name: it for it in played.bot.tree.walk_commands() if isinstance(it, app_commands.Command)}
+    assert commands.keys() > OPEN_COMMANDS
+    [menu] = [it for it in played.bot.tree.get_commands() if isinstance(it, app_commands.ContextMenu)]
+    post, before = await played.ada.actor.send(played.channel, "I rob the grave."), await played.stored(without=())
+    for person in (played.ada, played.owner):
+        for name in sorted(commands.keys() - OPEN_COMMANDS):
+            options = {it.display_name: OPTIONS[it.type.name] for it in commands[name].parameters if it.required}
+            answer = await person(name, **options)
+            assert answer.private, name
+            assert "Only a GM" in answer, name
+        assert "Only a GM" in Seen((await person.actor.context_menu(played.channel, menu.name, post)).response.message)
+    assert await played.stored(without=()) == before
+
+
+async def test_every_button_and_form_for_gms_refuses_a_player_and_the_servers_owner(played, monkeypatch):
+    assert ACTIONS.keys() > OPEN_ACTIONS
+    before = await played.stored(without=())
+    campaign_id = before["campaigns"][0].id
+
+    async def send_form(person, call):
+        """The bot is made to show them the form, as it did while they were a GM."""
+        form = discord.ui.Modal(title="Old", custom_id=call.custom_id(campaign_id))
+        for name in call.fields:
+            form.add_item(discord.ui.Label(text=name, component=discord.ui.TextInput(custom_id=name, default="1")))
+        form.stop()
+        with monkeypatch.context() as patch:
+            patch.setattr(actions.GUIDE, "answer", Answer.FORM)
+            patch.setattr("bot.ui.replies.render_form", lambda _: None)
+            patch.setattr(layout, "modal", lambda *_: form)
+            shown = await person.forge(actions.GUIDE(None).custom_id(campaign_id))
+        answer = await person.fill(shown)
+        return answer.notes[-1] if answer.notes else answer
+
+    for name in sorted(ACTIONS.keys() - OPEN_ACTIONS):
+        call = call_of(ACTIONS[name])
+        for person in (played.ada, played.owner):
+            answer = await (send_form(person, call) if call.fields else person.forge(call.custom_id(campaign_id)))
+            assert answer.private, name
+            assert "Only a GM" in answer, name
+    assert await played.stored(without=()) == before
+
+
+async def test_a_public_message_is_never_edited_into_a_private_answer(played):
+    campaign_id = (await played.stored())["campaigns"][0].id
+    for call in (actions.STATUS("mara"), actions.HISTORY(None), actions.TABLES(), actions.DELETE(), actions.BOARD(0)):
+        answer = await played.gm.forge(call.custom_id(campaign_id), where="public")
+        assert answer.title
+        assert answer.private
+        assert played.ben.sees[-1].text == "An old notice\nOld"
+
+
+async def test_the_real_dice_are_the_operating_systems(databases):
+    async with databases() as url:
+        settings = Settings("", parse_address(url), "", None, None, 0, 50, Host())
+        async with connection.opened(settings) as runner:
+            assert type(runner.dice.source) is SystemRandom
