@@ -19,14 +19,15 @@ _OPTIONAL = re.compile(
     "[\u0300-\u036f\u0591-\u05bd\u061c\u064b-\u0652\u115f\u1160\u17b4\u17b5\u180b-\u180e\u200c-\u200f\u206a-\u206f"
     "\ufe00-\ufe0f\U000e0000-\U000e01ef]"
 )
+_WORD_SIGNS = re.compile("[\u2474-\u24b5\u3200-\u33ff\ufd50-\ufdfc]")
 _BLANK_BRAILLE = "\u2800"
-_STROKES = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "æ": "ae", "œ": "oe"})
+_LOOSENED = {**_TYPOGRAPHY, **str.maketrans({"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "æ": "ae", "œ": "oe"})}
 _LOOKALIKES = str.maketrans(
     "АВЕКМНОРСТУХЅЈаеорсухѕіјΑΒΕΖΗΚΜΝΟΡΤΥΧοναІΙ",  # noqa: RUF001
     "ABEKMHOPCTYXSJaeopcyxsijABEZHKMNOPTYXovaII",
 )
 _COMPARED = 120
-"""Characters that a loose comparison reads. Normalising can make a name eighteen times as long."""
+"""Characters that a loose comparison reads."""
 
 
 def tidy(text: str) -> str:
@@ -46,7 +47,7 @@ def simple(text: str) -> str:
 def loose(text: str) -> str:
     """The form in which a name is equal to what people type for it, with the keys that they have."""
     bare = _bare(text).casefold()
-    return bare if bare.isascii() else bare.translate(_STROKES).translate(_TYPOGRAPHY)
+    return bare if bare.isascii() else bare.translate(_LOOSENED)
 
 
 def outlines(text: str) -> set[tuple[str, str]]:
@@ -57,7 +58,9 @@ def outlines(text: str) -> set[tuple[str, str]]:
 
 def _bare(text: str) -> str:
     text = _APOSTROPHES.sub("'", spelled_out(text)[:_COMPARED])
-    return tidy(_OPTIONAL.sub("", unicodedata.normalize("NFKD", text)[:_COMPARED]).replace(_BLANK_BRAILLE, " "))
+    # One sign that stands for a whole word stays one sign, or 5,000 names of them would take too long to compare.
+    decomposed = unicodedata.normalize("NFD" if _WORD_SIGNS.search(text) else "NFKD", text)[:_COMPARED]
+    return tidy(_OPTIONAL.sub("", decomposed).replace(_BLANK_BRAILLE, " "))
 
 
 def spelled_out(text: str) -> str:
