@@ -145,7 +145,11 @@ def _misleads(told: Glimpse | None, before: Path, after: Path) -> bool:
     """Were they told something that is about to be taken back? Being behind the times is not that."""
     if told is None or before == after or not after.belies(told):
         return False
-    return not before.belies(told) or (before.gifts != after.gifts and after.gifts[: told.stage] != told.gifts)
+    return not before.belies(told) or bool(_facts(told) & (_facts(before.retold(told)) - _facts(after.retold(told))))
+
+
+def _facts(glimpse: Glimpse) -> set[object]:
+    return {*enumerate(glimpse.gifts), *glimpse.deeds, *filter(None, [glimpse.fate])}
 
 
 def _made_only_for(seat: Seat, character: Character, entry: Entry, reversal: Reversal) -> bool:

@@ -43,7 +43,10 @@ def edit(seat: Seat, entry_id: str, *, note: str, deed: str = "") -> Report:
             souls.store(seat, character, replace(soul, path=path))
     for it, event in changed.items():
         seat.journal.rewrite(it, event)
-    return Report(seat.ref, (replace(entry, event=changed.get(entry, entry.event)),), for_gm=True)
+    # The pressed card is replaced, and it may be a whole party's.
+    events = {it.id: event for it, event in changed.items()}
+    card = (replace(it, event=events.get(it.id, it.event)) for it in seat.journal.batch(entry.batch))
+    return Report(seat.ref, tuple(card), for_gm=True)
 
 
 def _wording(entry: Entry) -> Wording:

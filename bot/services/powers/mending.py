@@ -9,7 +9,7 @@ from bot.services.core.errors import RefusedError
 from bot.services.core.events import Absolved, Atoned, Checked, Fated, Gifted, Recorded, Redeemed, Undone
 from bot.services.core.seat import Seat
 from bot.services.powers.gifts import FATE_TOPIC, gift_topic
-from rules.corruption import LAST_STAGE, Path, Sin
+from rules.corruption import LAST_STAGE, Fate, Path, Sin
 from rules.gifts import Gift, draw_gift
 from rules.redemption import Step, Turn, replay
 
@@ -81,9 +81,32 @@ def _bring_back(seat: Seat, path: Path, sin: Sin, lifted: Entry, also: tuple[Ent
     before, (stage, gift) = _before(lifted), _lost(lifted) or (0, Gift("", ""))
     if draws := stage != path.stage + 1:
         gift = draw_gift(path.stage + 1, sin.theme, seat.dice)
+    else:
+        gift = _without_undone(_earlier(seat, lifted, gift_topic(stage)), gift)
     place = next((index for index, it in enumerate(before.sins) if it.id == sin.id), path.stage)
-    fate = before.fate if path.stage + 1 == LAST_STAGE else None
+    fate = None
+    if before.fate and path.stage + 1 == LAST_STAGE:
+        fate = _without_undone_fates(_earlier(seat, lifted, FATE_TOPIC), before.fate)
     return Reversal(Path((*path.sins[:place], sin, *path.sins[place:]), (*path.gifts, gift), fate), also, draws)
+
+
+def _without_undone(choices: list[Entry], gift: Gift) -> Gift:
+    """A gift that left with a sin returns without the choices that have been undone since."""
+    for it in choices:
+        if _chosen(it) == gift:
+            if not it.undone:
+                break
+            gift = _replaced(it) or gift
+    return gift
+
+
+def _without_undone_fates(choices: list[Entry], fate: Fate | None) -> Fate | None:
+    for it in choices:
+        if it.event == (fate and Fated(fate)):
+            if not it.undone:
+                break
+            fate = _before(it).fate
+    return fate
 
 
 def _rewrites(seat: Seat, origin: Entry, stage: int, gift: Gift | None) -> list[Entry]:
@@ -114,6 +137,11 @@ def _unchoose(seat: Seat, entry: Entry, path: Path) -> Reversal:
 def _standing(seat: Seat, after: Entry, topic: str) -> list[Entry]:
     found = seat.journal.about(topic, character_id=after.character_id)
     return [it for it in found if it.seq > after.seq and not it.undone and not isinstance(it.event, Undone)]
+
+
+def _earlier(seat: Seat, than: Entry, topic: str) -> list[Entry]:
+    """Newest first, undone ones too."""
+    return [it for it in reversed(seat.journal.about(topic, character_id=than.character_id)) if it.seq < than.seq]
 
 
 def _chosen(entry: Entry) -> Gift | None:

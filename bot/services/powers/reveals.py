@@ -7,7 +7,7 @@ from bot.db.models import Character
 from bot.services.core import souls
 from bot.services.core.entries import TABLE, Entry, Report
 from bot.services.core.errors import RefusedError
-from bot.services.core.events import Edited, Omen, Revealed, Undone
+from bot.services.core.events import Edited, Notice, Omen, Revealed, Undone
 from bot.services.core.ids import digest
 from bot.services.core.jobs import Mode, use_case
 from bot.services.core.seat import Seat, as_gm
@@ -78,7 +78,7 @@ def reveal_after(seat: Seat, entry_id: str) -> Report | Proposed:
 @use_case(as_gm)
 def begin_omen(seat: Seat, character_id: str, stage: int) -> OmenToWrite:
     character = seat.roster.get(character_id)
-    _require_audience(character, "player")
+    _require_audience(seat, character, "player")
     gifts = souls.of(seat, character).path.gifts[:stage]
     return OmenToWrite(character.id, gifts[-1].curse if gifts else "")
 
@@ -94,13 +94,14 @@ def _changed_since(seat: Seat, entry: Entry) -> bool:
     later = seat.journal.page(entry.character_id, LOOK_BACK, entry, older=False)
     moved = (it.track == "corruption" and (it.before or isinstance(it.event, Undone)) for it in later)
     handed = (isinstance(it.event, Edited) and it.subject_id for it in later)
-    return entry.undone or len(later) == LOOK_BACK or any(moved) or any(handed)
+    merged = (isinstance(it.event, Notice) and it.event.kind == "merged" for it in later)
+    return entry.undone or len(later) == LOOK_BACK or any(moved) or any(handed) or any(merged)
 
 
 def _proposed(seat: Seat, character: Character, to: Audience, *, changed: bool = False) -> Proposed:
     """As much as they were told before, so that a correction takes nothing from them."""
     to = to if character.owner_id else "table"
-    _require_audience(character, to)
+    _require_audience(seat, character, to)
     told = character.told_table if to == "table" else character.told_owner
     glimpse = souls.of(seat, character).path.retold(told)
     return Proposed(character.id, character.name, to, character.owner_id, glimpse, glimpse == told, changed)
@@ -116,7 +117,7 @@ def _reveal(seat: Seat, character: Character, to: Audience, glimpse: Glimpse) ->
 
 def _address(seat: Seat, character: Character, to: Audience) -> int | None:
     """Send this command's entries to the audience, and give their reader."""
-    _require_audience(character, to)
+    _require_audience(seat, character, to)
     if to == "table":
         seat.outbox.to_channel()
         return TABLE
@@ -124,8 +125,13 @@ def _address(seat: Seat, character: Character, to: Audience) -> int | None:
     return character.owner_id
 
 
-def _require_audience(character: Character, to: Audience) -> None:
+def _require_audience(seat: Seat, character: Character, to: Audience) -> None:
     if character.npc:
         raise RefusedError("{} is an NPC, unseen by players. `/character edit player` hands it over.", character.name)
     if to == "player" and character.owner_id is None:
-        raise RefusedError("{} has no player. Type the command with `to: table`.", character.name)
+        raise RefusedError(
+            "{} has no player. In the game's channel, type the command with `to: table`.", character.name
+        )
+    if to == "table" and seat.caller.channel_id is None:
+        advice = "In the game's channel, type `/powers reveal` for {} with `to: table`."
+        raise RefusedError(f"A direct message cannot reach the table. {advice}", character.name)

@@ -59,7 +59,8 @@ def atone(seat: Seat, entry_id: str, sin_id: str | None) -> Report | WhichSin:
     entry, text = _whisper(seat, entry_id)
     character = seat.roster.in_play(seat.roster.get(entry.character_id).id)
     path = souls.of(seat, character).path
-    if sin_id is None and path.stage > 1:
+    path.require_open()
+    if path.sins and all(it.id != sin_id for it in path.sins) and (sin_id or path.stage > 1):
         return WhichSin(entry_id, character.name, dict(zip((it.id for it in path.sins), sin_labels(path), strict=True)))
     return redemption.add_atonements(seat, character, sin_id, 1, text)
 

@@ -102,3 +102,30 @@ async def test_a_full_campaign_refuses_and_npcs_do_not_fill_it(table, monkeypatc
     await table.gm("character create", name="Strahd", power=9, npc=True)
     assert not (await table.ada("character create", name="Third", power=9)).private
     assert "at most 3" in await table.ada("character create", name="Fourth", power=9)
+
+
+async def test_only_the_player_changes_their_active_character_and_they_hear_of_what_a_gm_does(table):
+    gm, ada = table.gm, table.ada
+    for command, options, told in [
+        ("create", {"name": "Abel", "power": 9, "player": ada}, "Abel joins the party"),
+        ("retire", {"character": "Abel"}, "Abel has retired"),
+        ("retire", {"character": "Abel", "back": True}, "Abel is back in play"),
+        ("edit", {"character": "Tobias", "player": ada}, "Tobias is now yours"),
+    ]:
+        await gm(f"character {command}", **options)
+        assert told in ada.inbox[-1]
+        assert "Mara" in await ada("character show")
+    assert f"Now played by <@{ada.id}>" in table.ben.inbox[-1]
+    assert "now act for Ilse" in await ada("character create", name="Ilse", power=9)
+    assert "now act for Abel" in await ada("character retire", character="Ilse")
+    assert "Abel" in await ada("character show")
+
+
+async def test_a_retired_character_is_not_counted_or_suggested_where_it_would_be_refused(table):
+    await table.ada("character retire", character="Mara")
+    assert "Not their first" not in await table.ada("character create", name="Ilse", power=9)
+    for command in ("magic save", "retain attempt", "character use", "character retire"):
+        assert list(await table.ada.suggest(command, "character")) == ["Ilse"]
+    for command in ("powers check", "powers record", "powers atone", "powers redeem", "magic detect", "magic exposure"):
+        assert not await table.gm.suggest(command, "character", "Mara")
+    assert list(await table.gm.suggest("character retire", "character", back=True)) == ["Mara (retired)"]

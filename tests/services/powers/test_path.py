@@ -138,7 +138,7 @@ async def test_a_stale_redeem_button_rolls_nothing(table):
         assert "has changed since" in await table.gm.press(full, "Redeem")
 
 
-async def test_undo_walks_back_one_track_and_names_a_later_entry(table):
+async def test_undo_finds_an_entry_among_sins_and_spells_and_tells_the_table_only_of_spells(table):
     await table.fall()
     await table.gm("powers atone", character="Mara", count=2)
     table.dice.load(1)

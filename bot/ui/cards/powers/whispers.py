@@ -30,7 +30,7 @@ def _answered(event: Answered, _entry: Entry, _campaign: CampaignRef) -> Words:
 
 @render.register
 def _which_sin(it: WhichSin) -> Card:
-    blocks: list[Block] = [f"{bold(it.name)} has several sins."]
+    blocks: list[Block] = [f"For which sin does {bold(it.name)} atone?"]
     for sin_id, label in it.labels.items():
         blocks.append(Section(escape(label), [Button("Atone", actions.ATONE_WHISPER(it.entry_id, sin_id))]))
     return Card("Which sin?", blocks)

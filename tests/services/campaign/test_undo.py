@@ -1,0 +1,115 @@
+from tests.test_released import upgraded
+
+
+async def undo(table, card):
+    return await table.gm.press(await table.gm.press(card, "Undo"), "Undo")
+
+
+async def status(table, name="Mara"):
+    return await table.gm("powers status", character=name)
+
+
+async def test_an_old_check_takes_only_what_depended_on_it_and_shows_that_first(table):
+    gm = table.gm
+    wrong = await gm("powers check", character="Mara", act="the wrong one", chance=9, roll=1)
+    await gm("powers atone", character="Mara", count=3)
+    right = await gm("powers record", character="Mara", chance=7, deed="the right one")
+    await gm("powers atone", character="Mara", sin="right", count=2)
+    gift = await gm.press(await gm.press(right, "Gift"), "Draw again")
+    stale = await gm.press(wrong, "Undo")
+    await gm.fill(await gm.press(gift, "Write my own"), boon="Claws")
+    await gm("character edit", character="Mara", player=table.ben)
+    await gm("character retire", character="Mara")
+    async with table.unchanged():
+        question = await gm.press(stale, "Undo")
+    assert "atoned, 3 of 9" in question
+    assert "2 of 7" not in question
+    assert "Stage 2 → 1.\nThe gift that leaves\nBoon: Claws" in question
+    assert "With it went 3 entries" in await gm.press(question, "Undo")
+    left = await status(table)
+    assert "Sin 1, 7%: the right one\n▰▰▱▱▱▱▱▱▱▱ 2 of 7" in left
+    assert "wrong" not in left
+
+
+async def test_an_atonement_takes_the_redemption_that_it_earned_and_redeem_works_again_after_an_undo(table):
+    await table.fall(chance=2)
+    first = await table.gm("powers atone", character="Mara")
+    full = await table.gm("powers atone", character="Mara")
+    table.dice.load(99, 98)
+    await undo(table, await table.gm.press(full, "Redeem"))
+    assert "Rolled 98" in await table.gm.press(full, "Redeem")
+    question = await table.gm.press(first, "Undo")
+    assert "was redeemed" in question
+    assert "The sin comes back: stage 0 → 1" in question
+    await table.gm.press(question, "Undo")
+    assert "1 of 2 atonements" in await status(table)
+    assert "has changed since" in await table.gm.press(full, "Redeem")
+
+
+async def test_a_gift_that_was_undone_does_not_return_with_its_sin(table):
+    card = await table.fall()
+    gift = await table.gm.press(card, "Gift")
+    for boon in ("Claws", "Fangs"):
+        gift = await table.gm.fill(await table.gm.press(gift, "Write my own"), boon=boon)
+    absolved = await table.gm("powers absolve", character="Mara")
+    await table.gm.press(await table.gm("campaign undo", character="Mara", entry="gift"), "Undo")
+    await undo(table, absolved)
+    assert "Boon: Claws" in await status(table)
+
+
+async def test_undoing_create_and_roll_removes_the_npc_unless_it_has_a_life_of_its_own(table):
+    cards = {}
+    for name in ("Vasili", "Rahadin"):
+        question = await table.gm("powers check", character=name, act="other", chance=100)
+        cards[name] = await table.gm.press(question, "Create and roll")
+    await table.fall("Rahadin")
+    question = await table.gm.press(cards["Vasili"], "Undo")
+    assert "would be removed" in question
+    assert "is gone too" in await table.gm.press(question, "Undo")
+    await undo(table, cards["Rahadin"])
+    listed = await table.gm("character list")
+    assert ("Vasili" in listed, "Rahadin" in listed) == (False, True)
+    assert "no longer in the campaign" in await table.gm.press(cards["Vasili"], "Gift")
+    assert "undone already" in await table.gm.press(cards["Vasili"], "Undo")
+    assert "Vasili" in await table.gm("campaign history")
+    assert "Vasili" not in await table.ada("campaign history")
+
+
+async def test_an_imported_campaign_is_mended_like_the_first_and_apart_from_it(table):
+    gm, side = table.gm, table.guild.create_text_channel("side")
+    await gm.press(await gm("powers check", character="Vasili", act="other", chance=100), "Create and roll")
+    await gm.press(await gm.press(await table.fall(), "Gift"), "Draw again")
+    await gm("powers atone", character="Mara")
+    await gm("powers reveal", character="Mara", to="table")
+    await table.ada("powers whisper", text="Forgive me")
+    data = await (await gm("campaign export")).file()
+    await gm("campaign setup", place=side)
+    await gm("campaign import", at=side, file=("c.json", data))
+
+    whisper = await gm.press(await gm("powers status", at=side), "Read")
+    assert "2 of 10" in await gm.press(whisper, "Atone")
+    await gm.fill(await gm.press(whisper, "Answer"), text="Never")
+    assert "Never" in table.ada.inbox[-1]
+    assert "is gone too" in await gm.press(await gm("campaign undo", at=side, character="Vasili"), "Undo")
+    undone = await gm.press(await gm("campaign undo", at=side, character="Mara", entry="failed"), "Undo")
+    assert "With it went 3 entries" in undone
+    assert "the table is out of date" in await gm("powers status", at=side)
+    assert "Mara\n●○○○○○ Stage 1" in await gm("powers status")
+
+
+async def test_the_released_databases_entries_can_be_undone_oldest_first(databases, tmp_path):
+    async with upgraded(databases, tmp_path) as table:
+        gm = table.gm
+        await gm.press(await gm("campaign undo", character="Mara", entry="was redeemed"), "Undo")
+        assert "Stage 3 of 6" in await status(table)
+        question = await gm("campaign undo", character="Mara", entry="failed premeditated")
+        assert "atoned, 5 of" in question
+        await gm.press(question, "Undo")
+        assert "Sin 2, 7%: Grave robbing" in await status(table)
+        for name in ("Mara", "Tobias", "Zoë"):
+            while entries := await gm.suggest("campaign undo", "entry", character=name):
+                question = await gm("campaign undo", character=name, entry=list(entries.values())[-1])
+                if "Undo that" in question.buttons:
+                    question = await gm.press(question, "Undo that")
+                assert (await gm.press(question, "Undo")).title == "Undone"
+            assert "Stage 0 of 6" in await status(table, name)

@@ -1,0 +1,88 @@
+async def undo(table, card):
+    return await table.gm.press(await table.gm.press(card, "Undo"), "Undo")
+
+
+async def test_deeds_are_named_only_when_asked_for_and_notes_never(table):
+    await table.gm("powers check", character="Mara", act="drowned the cat", chance=37, roll=23, note="the miller")
+    await table.gm("powers reveal", character="Mara")
+    await table.gm("powers reveal", character="Mara", deeds=True)
+    plain, named = table.ada.inbox
+    assert "drowned the cat" not in plain
+    assert "drowned the cat" in named
+    assert not any(word in named for word in ("miller", "37%", "Rolled"))
+
+
+async def test_an_old_reveal_button_asks_and_sends_what_is_so_after_each_kind_of_change(table):
+    gm, card = table.gm, await table.fall()
+    await gm.press(card, "Reveal")
+
+    async def ask_and_send(player, words):
+        assert "Mara · not revealed" in await gm("powers status")
+        async with table.unchanged():
+            question = await gm.press(card, "Reveal")
+        assert f"This would tell <@{player.id}>" in question
+        assert words in question
+        await gm.press(question, "Reveal")
+        assert words in player.inbox[-1]
+        async with table.unchanged():
+            assert "done already" in await gm.press(card, "Reveal")
+
+    gift = await gm.fill(await gm.press(await gm.press(card, "Gift"), "Write my own"), boon="Claws")
+    assert "Reveal" in gift.buttons
+    await ask_and_send(table.ada, "Claws")
+    second = await table.fall()
+    await ask_and_send(table.ada, "Stage 2 of 6")
+    await undo(table, second)
+    await ask_and_send(table.ada, "Stage 1 of 6")
+    await gm("character edit", character="Mara", player=table.ben)
+    await ask_and_send(table.ben, "Claws")
+
+
+async def test_a_question_that_has_gone_stale_sends_nothing_and_asks_again(table):
+    await table.fall()
+    question = await table.gm.press(await table.gm("powers status", character="Mara"), "Reveal")
+    await table.gm("character edit", character="Mara", player=table.ben)
+    async with table.unchanged():
+        assert f"This would tell <@{table.ben.id}>" in await table.gm.press(question, "Reveal")
+
+
+async def test_the_table_is_corrected_with_a_button_but_not_from_a_direct_message(table):
+    card = await table.fall()
+    await table.gm("powers reveal", character="Mara", to="table")
+    undone = await undo(table, card)
+    assert "The player and the table have been told" in undone
+    assert "The table still believes it is stage 1" in await table.gm("powers status", character="Mara")
+    async with table.unchanged():
+        assert "cannot reach the table" in await table.gm.press(table.gm.inbox[-1], "Correct the table")
+    assert "the table is out of date" in await table.gm("powers status")
+    await table.gm.press(await table.gm.press(undone, "Correct the table"), "Reveal")
+    assert "Stage 0 of 6" in table.ben.sees[-1]
+    assert "Mara\n" in await table.gm("powers status")
+
+
+async def test_undo_warns_only_when_it_takes_back_something_that_was_told(table):
+    gm = table.gm
+    named = await gm("powers record", character="Mara", chance=5, deed="the well")
+    passed = await gm("powers check", character="Mara", act="necro 1", roll=99)
+    await gm("powers reveal", character="Mara", deeds=True)
+    assert "been told" not in await gm.press(passed, "Undo")
+    await gm.press(await gm.press(named, "Gift"), "Draw again")
+    assert "been told" not in await gm.press(await table.fall(), "Undo")
+    await table.fall()
+    assert "The player has been told" in await gm.press(named, "Undo")
+
+
+async def test_an_npcs_cards_offer_nothing_that_would_tell_a_player(table):
+    await table.gm("character create", name="Strahd", power=18, save=20, npc=True)
+    fall = await table.fall("Strahd")
+    cards = [
+        fall,
+        await table.gm.press(await table.gm.press(fall, "Gift"), "Draw again"),
+        await table.gm("powers status", character="Strahd"),
+        await table.gm("powers absolve", character="Strahd"),
+        await table.gm("magic detect", character="Strahd", level=1, roll=1),
+        await table.gm("magic exposure", character="Strahd", level=7, roll=17),
+    ]
+    for card in cards:
+        assert card.title
+        assert not {"Reveal", "Omen", "Tell", "Tell all"} & set(card.buttons)

@@ -1,0 +1,54 @@
+async def test_the_gms_screen_has_what_to_read_before_play(table):
+    gm = table.gm
+    for name in ("Abel", "Adam"):
+        await table.ben("character create", name=name, power=9)
+    await table.fall("Abel")
+    for name in ("Abel", "Adam"):
+        await table.ben("character retire", character=name)
+    await gm.fill(await gm.press(await gm.press(await table.fall(chance=2), "Gift"), "Write my own"), curse="Fur")
+    await gm("powers atone", character="Mara", count=2)
+    await gm("powers check", character="Mara", act="kicked the dog", chance=5, roll=50)
+    await table.ada("powers whisper", text="I fed the dog")
+
+    screen = await gm("powers status")
+    assert "Mara · not revealed · 1 sin to redeem\n●○○○○○ Stage 1 of 6\nCurse: Fur\nAtonements: 2 of 2" in screen
+    assert "Latest: kicked the dog" in screen
+    assert screen.text.index("Tobias") < screen.text.index("Abel · retired")
+    assert "Adam" not in screen
+    assert "I fed the dog" in await gm.press(screen, "Read")
+    one = await gm.press(screen, "Open", beside="Mara · not revealed")
+    assert "passed (50 against 5%)" in one
+    assert "failed (1 against 2%)" in one
+    await gm.press(await gm("campaign undo", character="Mara"), "Undo")
+    assert "kicked the dog" not in await gm.press(one, "The party")
+
+
+async def test_the_gm_chooses_how_a_path_ends_and_the_board_and_the_reveal_show_it(table):
+    gm = table.gm
+    for _ in range(6):
+        last = await table.fall()
+    await gm("powers reveal", character="Mara")
+    assert "Mara · choose an end" in await gm("powers status")
+    domain = await gm.press(last, "A domain")
+    assert "already" in await gm.press(last, "A domain")
+    assert "Mara · not revealed · with a domain of their own" in await gm("powers status")
+    await gm.press(domain, "Reveal")
+    assert "The Darklord, with a domain of their own" in table.ada.inbox[-1]
+
+    destroyed = await gm.press(await gm("powers status", character="Mara"), "Destruction")
+    absolved = await gm("powers absolve", character="Mara", sin="1")
+    assert "no longer at the end" in await gm.press(last, "Destruction")
+    for card in (destroyed, absolved):
+        await gm.press(await gm.press(card, "Undo"), "Undo")
+    assert "Mara · with a domain of their own" in await gm("powers status")
+
+
+async def test_the_longest_paths_still_fit_the_screen(table):
+    for _ in range(6):
+        card = await table.gm("powers record", character="Mara", chance=9, deed="*" * 500, note="_" * 500)
+        form = await table.gm.press(await table.gm.press(card, "Gift"), "Write my own")
+        await table.gm.fill(form, boon="*" * 500, curse="_" * 500)
+    assert "Tobias" in (await table.gm.pages(await table.gm("powers status")))[-1]
+    assert "Gift of stage 6" in (await table.gm.pages(await table.gm("powers status", character="Mara")))[-1]
+    await table.gm("powers reveal", character="Mara", deeds=True, tallies=True)
+    assert "Gift of stage 6" in (await table.ada.pages(table.ada.inbox[-1]))[-1]

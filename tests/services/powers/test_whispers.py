@@ -1,0 +1,72 @@
+from bot.services.powers import whispers
+
+
+async def whisper(table, text="I poisoned the well"):
+    await table.ada("powers whisper", text=text)
+    return table.gm.inbox[-1]
+
+
+async def test_a_whisper_reaches_only_the_gms_who_can_check_it_and_answer_it(table):
+    receipt = await table.ada("powers whisper", text="I murdered the miller")
+    card = table.gm.inbox[-1]
+    assert (receipt.private, receipt.buttons) == (True, {})
+    assert list(card.buttons) == ["Check", "Atone", "Answer"]
+    assert "has no sins" in await table.gm.press(card, "Atone")
+    deed = await table.gm.press(card, "Check")
+    assert "I murdered the miller" in deed
+    odds = await table.gm.press(deed, next(iter(deed.buttons)))
+    table.dice.load(1)
+    assert "Mara failed a powers check.\nThe deed: I murdered the miller" in await table.gm.press(odds, "Roll")
+    assert (await table.ada("powers whisper", text="I murdered the miller")).text == receipt.text
+    assert not table.ada.inbox
+
+    await table.gm("character edit", character="Mara", player=table.ben)
+    await table.gm.fill(await table.gm.press(card, "Answer"), dm=True, text="The wheel still turns")
+    assert "The wheel still turns" in table.ada.inbox[-1]
+    for seen in (await table.ben("campaign history", character="Mara"), *table.ben.inbox, *table.ben.sees):
+        assert "miller" not in seen
+        assert "wheel" not in seen
+    assert "not your character" in await table.ada("powers whisper", text="Again", character="Mara")
+
+
+async def test_atone_on_a_whisper_asks_which_sin_and_counts_once_until_it_is_undone(table):
+    for deed in ("the well", "the mill"):
+        await table.gm("powers record", character="Mara", chance=5, deed=deed)
+    card = await whisper(table, "I dug a new well")
+    which = await table.gm.press(card, "Atone")
+    atoned = await table.gm.press(which, "Atone", beside="the well")
+    assert "I dug a new well" in atoned
+    async with table.unchanged():
+        assert "done already" in await table.gm.press(which, "Atone", beside="the mill")
+    await table.gm.press(await table.gm.press(atoned, "Undo"), "Undo")
+    await table.gm("powers absolve", character="Mara", sin="well")
+    async with table.unchanged():
+        again = await table.gm.press(which, "Atone", beside="the well")
+    assert "1 of 5" in await table.gm.press(again, "Atone", beside="the mill")
+    await table.ada("character retire", character="Mara")
+    await table.ada("powers whisper", text="From afar", character="Mara")
+    assert "is retired" in await table.gm.press(table.gm.inbox[-1], "Atone")
+
+
+async def test_whispers_are_limited_by_the_hour_for_each_player_and_a_refusal_keeps_the_words(table, monkeypatch):
+    monkeypatch.setattr(whispers, "WHISPER_LIMIT", 2)
+    for _ in range(2):
+        await whisper(table)
+    assert (await table.ben("powers whisper", text="Mine")).title == "A whisper"
+    async with table.unchanged():
+        assert "You wrote: One too many" in await table.ada("powers whisper", text="One too many")
+    await table.wait(hours=1)
+    assert "Later" in await whisper(table, "Later")
+
+
+async def test_an_omen_is_the_gms_words_and_no_more(table):
+    card = await table.fall(chance=37, note="the miller")
+    curse = card.text.split("Curse: ")[1].splitlines()[0]
+    await table.gm.fill(await table.gm.press(card, "Omen"))
+    await table.gm("powers omen", character="Mara", text="The milk sours", to="table")
+    for seen, text in ((table.ada.inbox[-1], curse), (table.ben.sees[-1], "The milk sours")):
+        assert seen.text.startswith(f"An omen\nFor Mara.\n> {text}")
+        assert not any(word in seen for word in ("Stage", "37%", "miller"))
+    assert not table.ben.inbox
+    assert "Nothing has been revealed" in await table.ada("powers status")
+    assert "Mara · not revealed" in await table.gm("powers status")
