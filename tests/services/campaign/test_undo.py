@@ -58,6 +58,7 @@ async def test_a_gift_that_was_undone_does_not_return_with_its_sin(table):
 
 
 async def test_undoing_create_and_roll_removes_the_npc_unless_it_has_a_life_of_its_own(table):
+    table.dice.seed(0)
     cards = {}
     for name in ("Vasili", "Rahadin"):
         question = await table.gm("powers check", character=name, act="other", chance=100)
@@ -77,6 +78,7 @@ async def test_undoing_create_and_roll_removes_the_npc_unless_it_has_a_life_of_i
 
 async def test_an_imported_campaign_is_mended_like_the_first_and_apart_from_it(table):
     gm, side = table.gm, table.guild.create_text_channel("side")
+    table.dice.seed(0)
     await gm.press(await gm("powers check", character="Vasili", act="other", chance=100), "Create and roll")
     await gm.press(await gm.press(await table.fall(), "Gift"), "Draw again")
     await gm("powers atone", character="Mara")

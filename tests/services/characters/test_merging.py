@@ -1,5 +1,6 @@
 async def test_an_npc_passes_its_path_on_unseen_and_its_entries_can_still_be_undone(table):
     gm = table.gm
+    table.dice.seed(0)
     own = await gm("powers record", character="Mara", chance=5, deed="her own")
     question = await gm("powers check", character="Grey Lady", act="the well", chance=100)
     passing = await gm.press(question, "Create and roll")

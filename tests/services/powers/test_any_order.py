@@ -1,0 +1,181 @@
+"""The path, played in any order. What is so and what is believed are both read from the cards."""
+
+import asyncio
+import re
+from contextlib import AsyncExitStack
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+
+from tests.table import Seen, fields_of, open_table
+
+picks = st.integers(0, 999)
+sins = st.sampled_from("1123")
+
+
+def path_on(cards):
+    text = "\n".join(card.text for card in cards).split("Recent checks")[0]
+    stage = re.search(r"Stage (\d) of 6\n(.*)", text)
+    return {
+        "stage": stage.groups() if stage else ("0", "Unnoticed"),
+        "gifts": re.findall(r"^(?:Boon|Curse): (.*)", text, re.MULTILINE),
+        "deeds": re.findall(r"^(?:•|Sin \d, \d+%:) (.*)", text, re.MULTILINE),
+        "tallies": re.findall(r"\d+ of \d+ atonements", text),
+    }
+
+
+async def shown_to(person):
+    return await person.pages(await person("powers status", character="Mara"))
+
+
+def differs(believed, truth):
+    """Deeds and tallies count only for those who were told them."""
+    return any(it != truth[part] for part, it in believed.items() if it or part == "gifts")
+
+
+async def happen(table, what, sin, number):
+    gm, who = table.gm, {"character": "Mara"}
+    match what:
+        case "fall":
+            return await gm("powers check", **who, act=f"deed {number}", chance=2, roll=1)
+        case "pass":
+            return await gm("powers check", **who, act=f"deed {number}", chance=2, roll=99)
+        case "record":
+            return await gm("powers record", **who, deed=f"deed {number}", chance=1, atonements=1)
+        case "redeem" | "relapse":
+            return await gm("powers redeem", **who, sin=sin, roll=99 if what == "redeem" else 1)
+        case "gift":
+            card = await gm("powers gift", **who, stage=int(sin))
+            return await gm.press(card, "Draw again") if card.buttons else card
+        case "fate":
+            card, label = await gm("powers status", **who), ("Destruction", "A domain")[number % 2]
+            return await gm.press(card, label) if label in card.buttons else card
+    return await gm(f"powers {what}", **who, sin=sin)
+
+
+falls = st.sampled_from(["fall", "record"])
+happenings = st.sampled_from(["fall", "record", "pass", "atone", "redeem", "relapse", "absolve", "gift", "fate"])
+
+
+@settings(max_examples=5)
+@given(st.lists(falls, min_size=2, max_size=6), st.lists(st.tuples(happenings, sins), min_size=6), st.randoms())
+def test_undoing_in_any_order_ends_at_an_empty_path_and_brings_no_undone_sin_back(databases, start, story, random):
+    async def play(table):
+        gm, undone = table.gm, set()
+        for number, (what, sin) in enumerate([*((it, "1") for it in start), *story[:16]]):
+            await happen(table, what, sin, number)
+        while entries := list((await gm.suggest("campaign undo", "entry", character="Mara")).values()):
+            for entry in random.sample(entries, len(entries)):
+                question = await gm("campaign undo", character="Mara", entry=entry)
+                if "a path that has six" not in question:
+                    break
+            assert (await gm.press(question, "Undo")).title == "Undone"
+            undone |= set(re.findall(r"(?:failed a check|was recorded).*: (deed \d+)", question.text))
+            path = path_on(await shown_to(gm))
+            assert not undone & set(path["deeds"])
+            assert len(set(path["deeds"])) == int(path["stage"][0])
+        assert path == path_on([])
+
+    async def main():
+        async with databases() as url, open_table(url) as table:
+            await table.begin()
+            await play(table)
+
+    asyncio.run(main())
+
+
+class Evening(RuleBasedStateMachine):
+    def __init__(self, databases):
+        super().__init__()
+        self.loop, self.stack = asyncio.new_event_loop(), AsyncExitStack()
+        self.run, self.cards, self.count = self.loop.run_until_complete, {}, 0
+        url = self.run(self.stack.enter_async_context(databases()))
+        self.table = self.run(self.stack.enter_async_context(open_table(url)))
+        self.run(self.table.begin())
+        self.table.dice.seed(0)
+        self.gm, self.player, self.other = self.table.gm, self.table.ada, self.table.ben
+        self.retired = False
+
+    def teardown(self):
+        self.run(self.stack.aclose())
+        self.loop.close()
+
+    def keep(self, step):
+        self.count += 1
+        answer = self.run(step)
+        if isinstance(answer, Seen):
+            self.cards[answer.message.id] = answer
+        return answer
+
+    def press(self, card, label):
+        answer = self.keep(self.gm.press(card, label))
+        if isinstance(answer, Seen):
+            return answer
+        words = {field: f"words {self.count}" for field in fields_of(answer)}
+        return self.keep(self.gm.fill(answer, dm=not card.private, **words))
+
+    @initialize(start=st.lists(falls, min_size=1, max_size=6))
+    def begin(self, start):
+        for what in start:
+            self.keep(happen(self.table, what, "1", self.count))
+        self.cards |= {it.message.id: it for it in self.gm.inbox}
+
+    @rule(what=happenings, sin=sins)
+    def play(self, what, sin):
+        self.keep(happen(self.table, what, sin, self.count))
+
+    @rule(to=st.sampled_from(["player", "table"]), tallies=st.booleans(), deeds=st.booleans())
+    def reveal(self, to, tallies, deeds):
+        self.keep(self.gm("powers reveal", character="Mara", to=to, tallies=tallies, deeds=deeds))
+        truth = path_on(self.run(shown_to(self.gm)))
+        assert not differs(path_on(self.run(shown_to(self.other if to == "table" else self.player))), truth)
+
+    @rule(pick=picks, then=st.lists(picks, max_size=2))
+    def press_an_old_button(self, pick, then):
+        buttons = [(card, label) for card in self.cards.values() for label in card.buttons]
+        answer = self.press(*buttons[pick % len(buttons)])
+        for it in then:
+            if labels := list(answer.buttons):
+                answer = self.press(answer, labels[it % len(labels)])
+
+    @rule(pick=picks, label=st.sampled_from(["Undo", "Reveal"]))
+    def press_and_confirm(self, pick, label):
+        if cards := [card for card in self.cards.values() if label in card.buttons]:
+            answer = self.press(cards[pick % len(cards)], label)
+            if answer.title == f"{label}?":
+                assert self.press(answer, label).title in ("Undone", "The mists part")
+
+    @rule(what=st.sampled_from(["hand over", "retire", "merge", "whisper"]))
+    def change_the_cast(self, what):
+        if what == "hand over":
+            self.player, self.other = self.other, self.player
+            self.keep(self.gm("character edit", character="Mara", player=self.player))
+        elif what == "retire":
+            self.keep(self.gm("character retire", character="Mara", back=self.retired))
+            self.retired = not self.retired
+        elif what == "whisper":
+            self.run(self.player("powers whisper", text="I repent", character="Mara"))
+            self.cards |= {it.message.id: it for it in self.gm.inbox[-1:]}
+        else:
+            name = f"Shade {self.count}"
+            self.keep(self.gm("character create", name=name, power=9, npc=True))
+            self.keep(self.gm("powers record", character=name, chance=2, deed=name))
+            if (question := self.keep(self.gm("character merge", npc=name, into="Mara"))).buttons:
+                self.press(question, "Merge")
+
+    @invariant()
+    def the_boards_marks_agree_with_what_each_player_sees(self):
+        truth, own, others = (self.run(shown_to(it)) for it in (self.gm, self.player, self.other))
+        truth = path_on(truth)
+        board = "\n".join(it.text for it in self.run(self.gm.pages(self.run(self.gm("powers status")))))
+        if self.retired and not truth["gifts"]:
+            return
+        [marks] = re.findall(r"^Mara\b.*", board, re.MULTILINE)
+        assert ("not revealed" in marks) == differs(path_on(own), truth)
+        table_was_told = "Nothing has been revealed" not in others[0]
+        assert ("the table is out of date" in marks) == (table_was_told and differs(path_on(others), truth))
+
+
+def test_the_boards_marks_agree_with_what_each_player_sees_whatever_is_typed_or_pressed(databases):
+    run_state_machine_as_test(lambda: Evening(databases), settings=settings(max_examples=4, stateful_step_count=15))
