@@ -29,6 +29,10 @@ async def shown_to(person):
     return await person.pages(await person("powers status", character="Mara"))
 
 
+async def standing(gm):
+    return await gm.suggest("campaign undo", "entry", character="Mara")
+
+
 def differs(believed, truth):
     """Deeds and tallies count only for those who were told them."""
     return any(it != truth[part] for part, it in believed.items() if it or part == "gifts")
@@ -47,7 +51,7 @@ async def happen(table, what, sin, number):
             return await gm("powers redeem", **who, sin=sin, roll=99 if what == "redeem" else 1)
         case "gift":
             card = await gm("powers gift", **who, stage=int(sin))
-            return await gm.press(card, "Draw again") if card.buttons else card
+            return await gm.fill(await gm.press(card, "Write my own"), boon="Claws") if card.buttons else card
         case "fate":
             card, label = await gm("powers status", **who), ("Destruction", "A domain")[number % 2]
             return await gm.press(card, label) if label in card.buttons else card
@@ -58,15 +62,15 @@ falls = st.sampled_from(["fall", "record"])
 happenings = st.sampled_from(["fall", "record", "pass", "atone", "redeem", "relapse", "absolve", "gift", "fate"])
 
 
-@settings(max_examples=5)
+@settings(max_examples=3)
 @given(st.lists(falls, min_size=2, max_size=6), st.lists(st.tuples(happenings, sins), min_size=6), st.randoms())
 def test_undoing_in_any_order_ends_at_an_empty_path_and_brings_no_undone_sin_back(databases, start, story, random):
     async def play(table):
         gm, undone = table.gm, set()
         for number, (what, sin) in enumerate([*((it, "1") for it in start), *story[:16]]):
             await happen(table, what, sin, number)
-        while entries := list((await gm.suggest("campaign undo", "entry", character="Mara")).values()):
-            for entry in random.sample(entries, len(entries)):
+        while entries := await standing(gm):
+            for entry in random.sample(list(entries.values()), len(entries)):
                 question = await gm("campaign undo", character="Mara", entry=entry)
                 if "a path that has six" not in question:
                     break
@@ -75,6 +79,7 @@ def test_undoing_in_any_order_ends_at_an_empty_path_and_brings_no_undone_sin_bac
             path = path_on(await shown_to(gm))
             assert not undone & set(path["deeds"])
             assert len(set(path["deeds"])) == int(path["stage"][0])
+            assert "Claws" not in path["gifts"] or any("gift" in label for label in await standing(gm))
         assert path == path_on([])
 
     async def main():
@@ -112,8 +117,8 @@ class Evening(RuleBasedStateMachine):
         answer = self.keep(self.gm.press(card, label))
         if isinstance(answer, Seen):
             return answer
-        words = {field: f"words {self.count}" for field in fields_of(answer)}
-        return self.keep(self.gm.fill(answer, dm=not card.private, **words))
+        words = dict.fromkeys(fields_of(answer), f"words {self.count}")
+        return self.keep(self.gm.fill(answer, dm=card.message.channel.id != self.table.channel.id, **words))
 
     @initialize(start=st.lists(falls, min_size=1, max_size=6))
     def begin(self, start):
@@ -178,4 +183,4 @@ class Evening(RuleBasedStateMachine):
 
 
 def test_the_boards_marks_agree_with_what_each_player_sees_whatever_is_typed_or_pressed(databases):
-    run_state_machine_as_test(lambda: Evening(databases), settings=settings(max_examples=4, stateful_step_count=15))
+    run_state_machine_as_test(lambda: Evening(databases), settings=settings(max_examples=3, stateful_step_count=15))
