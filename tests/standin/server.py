@@ -200,7 +200,7 @@ class StandIn:
         else:
             form = await request.post()
             body, exchange.file = json.loads(form["payload_json"]), form["files[0]"].file.read()
-        flags = body.get("flags", 0) if request.method == "POST" else 64 * exchange.private
+        flags = body.get("flags", 0) | 64 * (request.method == "PATCH" and exchange.private)
         exchange.show(payloads.message(next(self._ids), exchange.payload["channel"]["id"], body | {"flags": flags}))
         return reply(exchange.shown[-1])
 

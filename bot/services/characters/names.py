@@ -4,7 +4,7 @@ from bot.db.models import Character
 from bot.services.core.errors import RefusedError
 from bot.services.core.roster import ID, MENTION, SUFFIX
 from bot.services.core.seat import Seat
-from bot.services.core.texts import as_visible_name, fold, loose, outlines
+from bot.services.core.texts import as_visible_name, bare, fold, loose, outlines
 
 
 def new_name(seat: Seat, text: str, *, npc: bool, its_own: Character | None = None) -> str:
@@ -26,7 +26,7 @@ def require_free(seat: Seat, name: str, *, npc: bool, its_own: Character | None 
 
 
 def _require_distinct(seat: Seat, name: str, *, npc: bool, its_own: Character | None) -> None:
-    typed, shapes = loose(name), outlines(name)
+    typed, shapes = loose(name), outlines(bare(name))
     for it in seat.roster.listed:
-        if it.npc == npc and it.id != (its_own and its_own.id) and (it.loose == typed or outlines(it.name) & shapes):
+        if it.npc == npc and it.id != (its_own and its_own.id) and (it.loose == typed or outlines(it.bare) & shapes):
             raise RefusedError("{} would pass for {}. Choose a `name` that is easy to tell apart.", name, it.name)

@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session
 from bot.db.models import Character
 from bot.services.core.errors import RefusedError
 from bot.services.core.journal import Reader
-from bot.services.core.texts import fold, is_label, loose, tidy
+from bot.services.core.texts import bare, fold, is_label, loose, loosened, tidy
 
 PARTY_LIMIT = 200
 IN_PLAY_LIMIT = 20
@@ -49,6 +49,7 @@ class Listed:
     name: str
     npc: bool
     retired: bool
+    bare: str
     loose: str
 
 
@@ -69,7 +70,8 @@ class Roster:
     def listed(self) -> list[Listed]:
         """Every name in the caller's sight. Only a name that is not exact needs it."""
         query = select(Character.id, Character.name, Character.npc, Character.retired).where(self.visible())
-        return [Listed(*row, loose(row.name)) for row in self._session.execute(query.order_by(Character.key))]
+        rows = self._session.execute(query.order_by(Character.key))
+        return [Listed(*row, (plain := bare(row.name)), loosened(plain)) for row in rows]
 
     def namesakes(self, key: str) -> list[Character]:
         """The characters in the caller's sight with this folded name, or this id."""

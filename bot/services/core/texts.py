@@ -21,7 +21,7 @@ _OPTIONAL = re.compile(
 )
 _WORD_SIGNS = re.compile("[\u2474-\u24b5\u3200-\u33ff\ufd50-\ufdfc]")
 _BLANK_BRAILLE = "\u2800"
-_LOOSENED = {**_TYPOGRAPHY, **str.maketrans({"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "æ": "ae", "œ": "oe"})}
+_LOOSENED: dict[int, str | int] = {**_TYPOGRAPHY, **str.maketrans({"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "æ": "ae", "œ": "oe"})}
 _LOOKALIKES = str.maketrans(
     "АВЕКМНОРСТУХЅЈаеорсухѕіјΑΒΕΖΗΚΜΝΟΡΤΥΧοναІΙ",  # noqa: RUF001
     "ABEKMHOPCTYXSJaeopcyxsijABEZHKMNOPTYXovaII",
@@ -46,17 +46,22 @@ def simple(text: str) -> str:
 
 def loose(text: str) -> str:
     """The form in which a name is equal to what people type for it, with the keys that they have."""
-    bare = _bare(text).casefold()
-    return bare if bare.isascii() else bare.translate(_LOOSENED)
+    return loosened(bare(text))
 
 
-def outlines(text: str) -> set[tuple[str, str]]:
+def loosened(bare_text: str) -> str:
+    folded = bare_text.casefold()
+    return folded if folded.isascii() else folded.translate(_LOOSENED)
+
+
+def outlines(bare_text: str) -> set[tuple[str, str]]:
     """Names that look the same share one of these forms, whatever their alphabets and letter case."""
-    latin = _bare(text).translate(_LOOKALIKES)
+    latin = bare_text.translate(_LOOKALIKES)
     return {("any case", latin.casefold()), ("as written", latin.replace("I", "l"))}
 
 
-def _bare(text: str) -> str:
+def bare(text: str) -> str:
+    """Without accents, or anything that does not show."""
     text = _APOSTROPHES.sub("'", spelled_out(text)[:_COMPARED])
     # One sign that stands for a whole word stays one sign, or 5,000 names of them would take too long to compare.
     decomposed = unicodedata.normalize("NFD" if _WORD_SIGNS.search(text) else "NFKD", text)[:_COMPARED]
@@ -92,7 +97,7 @@ def as_name(text: str) -> str:
 
 def as_visible_name(text: str) -> str:
     name = as_name(text)
-    if all(unicodedata.category(character)[0] in "CMZ" for character in _bare(name)):
+    if all(unicodedata.category(character)[0] in "CMZ" for character in bare(name)):
         raise RefusedError("That name would show as blank. Use a letter, a digit or a symbol.")
     return name
 

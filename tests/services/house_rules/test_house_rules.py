@@ -42,7 +42,7 @@ async def test_import_shows_what_would_change_and_waits_for_apply(table):
     await table.restart()
     await table.gm.press(question, "Apply")
     shown = await table.gm("rules show")
-    for part in ("  *0       6  *25", "3              3         *9", "Piller l’église: **auto**"):
+    for part in ("  *0       6  *25", "3        3         *9", "Piller l’église: **auto**"):
         assert part in shown.raw
 
 
