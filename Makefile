@@ -11,7 +11,7 @@ run: .venv/run-ready
 	@$(BIN)/darkpowers run
 
 test: .venv/dev-ready
-	$(BIN)/pytest --quiet --numprocesses auto --maxprocesses 4 $(ARGS)
+	$(BIN)/pytest --quiet --numprocesses 4 --dist worksteal $(ARGS)
 
 lint: .venv/dev-ready
 	$(BIN)/ruff check .

@@ -18,7 +18,8 @@ P = ParamSpec("P")
 CUSTOM_ID = re.compile(r"dp:(?P<action>[a-z]+):(?P<campaign>[0-9a-f]*):(?P<page>[0-9]+)(?P<arguments>(:[0-9a-z]*)*)")
 ACTIONS: dict[str, "Action[...]"] = {}
 
-_EXPIRED = "That button is not one that this bot can read. Type the command again."
+_ARGUMENT = re.compile("[0-9a-z]*")
+_UNREADABLE = "That button is not one that this bot can read. Type the command again."
 
 
 class Answer(Enum):
@@ -59,7 +60,7 @@ class Action(Generic[P]):
             args = [msgspec.convert(text or None, types[name], strict=False) for name, text in pairs]
             signature.bind(None, *args, **fields)
         except (msgspec.ValidationError, TypeError):
-            raise RefusedError(_EXPIRED) from None
+            raise RefusedError(_UNREADABLE) from None
         untyped: UseCase[..., object] = self.use_case
         return untyped(*args, **fields)
 
@@ -70,12 +71,12 @@ class Action(Generic[P]):
 
 def find(name: str) -> "Action[...]":
     if name not in ACTIONS:
-        raise RefusedError(_EXPIRED)
+        raise RefusedError(_UNREADABLE)
     return ACTIONS[name]
 
 
 def _encoded(value: object) -> str:
     text = "" if value is None else str(int(value) if isinstance(value, bool) else value)
-    if not re.fullmatch("[0-9a-z]*", text):
+    if not _ARGUMENT.fullmatch(text):
         raise ValueError("An id holds only digits and small letters. Keep anything else in an offer.")
     return text

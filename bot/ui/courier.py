@@ -8,7 +8,7 @@ import logging
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 from enum import Enum, auto
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import discord
 
@@ -48,6 +48,13 @@ class Delivery(Enum):
     REFUSED = auto()
 
 
+class Laid(NamedTuple):
+    """A result, laid out as a message."""
+
+    result: object
+    parts: dict[str, Any]
+
+
 class _Sending(NamedTuple):
     letter: Letter
     lane: Lane
@@ -63,11 +70,14 @@ class Courier:
         self._settling: asyncio.Task[None] | None = None
         self._claiming, self._finishing = asyncio.Lock(), False
 
-    def send(self, letters: Sequence[Letter], present: int | None = None) -> list[asyncio.Task[Delivery]]:
-        """Start sending. `present` is a user who was just seen in the server, and need not be looked up."""
+    def send(self, letters: Sequence[Letter], present: int, reply: Laid | None = None) -> list[asyncio.Task[Delivery]]:
+        """Start sending. `present` is a user who was just seen in the server, and need not be looked up.
+
+        `reply` is what they are shown. Their own letter is usually the same, and is then not laid out twice.
+        """
         # Other GMs' letters go last: the caller waits for the rest, and a longer wait could betray them.
         for place, letter in enumerate(sorted(letters, key=lambda it: (it.user_id != present, it.report.for_gm))):
-            self._start(letter, Lane.FRESH if place < FRESH_PER_COMMAND else Lane.BACKLOG, present)
+            self._start(letter, Lane.FRESH if place < FRESH_PER_COMMAND else Lane.BACKLOG, present, reply)
         return [self._in_hand[letter.id].task for letter in letters]
 
     async def member(self, guild_id: int, user_id: int) -> "MemberWithUser":
@@ -102,16 +112,16 @@ class Courier:
                 for letter in letters:
                     self._start(letter, Lane.BACKLOG)
 
-    def _start(self, letter: Letter, its_lane: Lane, present: int | None = None) -> None:
+    def _start(self, letter: Letter, its_lane: Lane, present: int | None = None, reply: Laid | None = None) -> None:
         if letter.id not in self._in_hand:
             full = len(self._in_hand) >= MOST_IN_HAND
-            work = self._put_back(letter) if full else self._deliver(letter, its_lane, present)
+            work = self._put_back(letter) if full else self._deliver(letter, its_lane, present, reply)
             self._in_hand[letter.id] = _Sending(letter, its_lane, asyncio.create_task(work))
 
     async def _put_back(self, letter: Letter) -> Delivery:
         return self._note(letter, Delivery.LATER, letter.channel_id)
 
-    async def _deliver(self, letter: Letter, its_lane: Lane, present: int | None) -> Delivery:
+    async def _deliver(self, letter: Letter, its_lane: Lane, present: int | None, reply: Laid | None) -> Delivery:
         lane.set(its_lane)
         delivery, channel_id = Delivery.LATER, letter.channel_id
         try:
@@ -121,13 +131,15 @@ class Courier:
                     return self._note(letter, Delivery.REFUSED, channel_id)
             if letter.user_id and not channel_id:
                 channel_id = await self._open(letter.user_id)
+            same = reply and reply.result == letter.report
+            parts = reply.parts if reply and same else await message(render(letter.report), letter.report.campaign.id)
             try:
-                await self._post(letter, channel_id)
+                await self._post(letter, channel_id, parts)
             except discord.NotFound as error:
                 if error.code != UNKNOWN_CHANNEL or not letter.user_id:
                     raise
                 channel_id = await self._open(letter.user_id)
-                await self._post(letter, channel_id)
+                await self._post(letter, channel_id, parts)
             delivery = Delivery.SENT
         except DISCORD_FAULTS as error:
             delivery = _verdict(error)
@@ -155,10 +167,9 @@ class Courier:
         await self._pacer.admit()
         return int((await self._client.http.start_private_message(user_id))["id"])
 
-    async def _post(self, letter: Letter, channel_id: int | None) -> None:
+    async def _post(self, letter: Letter, channel_id: int | None, parts: dict[str, Any]) -> None:
         await self._pacer.admit()
         # Discord drops a second message with the same nonce, which makes a retry safe.
-        parts = await message(render(letter.report), letter.report.campaign.id)
         await self._client.get_partial_messageable(channel_id or 0).send(nonce=letter.id, **parts)
 
     def _settle_soon(self) -> None:

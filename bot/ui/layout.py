@@ -79,12 +79,12 @@ def _filled(blocks: Sequence[Block], room: int, slots: int) -> list[list[Block]]
     pages: list[list[Block]] = [[]]
     length = count = 0
     for block in blocks:
-        if _length(block) > room:
-            block = _clipped(block, room - 1)
-        if length + _length(block) > room or count + _count(block, pages[-1]) > slots:
+        if (size := _length(block)) > room:
+            block, size = _clipped(block, room - 1), room
+        if length + size > room or count + (parts := _count(block, pages[-1])) > slots:
             pages.append([])
-            length = count = 0
-        length, count = length + _length(block), count + _count(block, pages[-1])
+            length, count, parts = 0, 0, _count(block, [])
+        length, count = length + size, count + parts
         pages[-1].append(block)
     return pages
 

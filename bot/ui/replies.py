@@ -26,7 +26,7 @@ from bot.ui.cards import render
 from bot.ui.cards.characters.sheets import NearNames
 from bot.ui.cards.words import mention
 from bot.ui.client import Interaction
-from bot.ui.courier import Delivery
+from bot.ui.courier import Delivery, Laid
 from bot.ui.errors import DISCORD_FAULTS, explain, fault_name
 from bot.ui.escaping import units
 from bot.ui.notices import notices
@@ -73,8 +73,14 @@ class Reply:
         caller = await self._who()
         outcome = await self._client.runner.run(caller, job)
         self._recorded = outcome.recorded
-        notes = notices(outcome, caller.user_id, await self._deliver(outcome.letters, caller))
-        await self._show(outcome, notes, page)
+        laid = None
+        if outcome.letters and isinstance(report := outcome.result, Report) and not self._public and not page:
+            laid = Laid(report, await layout.message(render(report), report.campaign.id))
+        notes = notices(outcome, caller.user_id, await self._deliver(outcome.letters, caller, laid))
+        if laid and not notes:
+            await self._interaction.edit_original_response(**layout.as_edit(laid.parts))
+        else:
+            await self._show(outcome, notes, page)
 
     async def ask(self, job: Job[object]) -> None:
         """Answer with a form. It is authorised now, and again when it is sent."""
@@ -142,8 +148,10 @@ class Reply:
         joined_at = member and member.get("joined_at")
         return replace(caller, guild_id=guild_id, joined_at=datetime.fromisoformat(joined_at) if joined_at else None)
 
-    async def _deliver(self, letters: Sequence[Letter], caller: Caller) -> list[tuple[Letter, Delivery]]:
-        sending = zip(letters, self._client.courier.send(letters, caller.user_id), strict=True)
+    async def _deliver(
+        self, letters: Sequence[Letter], caller: Caller, laid: Laid | None
+    ) -> list[tuple[Letter, Delivery]]:
+        sending = zip(letters, self._client.courier.send(letters, caller.user_id, laid), strict=True)
         # Other GMs' letters are not waited for: they are not the caller's business, and the wait could betray them.
         watched = [(it, task) for it, task in sending if it.user_id == caller.user_id or not it.report.for_gm]
         if watched:

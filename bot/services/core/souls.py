@@ -13,6 +13,7 @@ from bot.services.core.seat import Seat
 from rules.corruption import Path
 
 _READ = select(SoulRow.path, SoulRow.checked_at).where(SoulRow.character_id == bindparam("id"))
+_READ_EACH = select(SoulRow.__table__).where(SoulRow.character_id.in_(bindparam("ids")))
 _ADD = insert(SoulRow).values(character_id=bindparam("id"))
 _WRITE = update(SoulRow).where(SoulRow.character_id == bindparam("id"))
 
@@ -33,7 +34,7 @@ def of(seat: Seat, character: Character) -> Soul:
 
 def of_each(seat: Seat, character_ids: Collection[str]) -> dict[str, Soul]:
     seat.require_gm()
-    rows = seat.session.execute(select(SoulRow.__table__).where(SoulRow.character_id.in_(character_ids)))
+    rows = seat.session.connection().execute(_READ_EACH, {"ids": list(character_ids)})
     stored = {row.character_id: Soul(row.path, row.checked_at, stored=True) for row in rows}
     return dict.fromkeys(character_ids, Soul()) | stored
 

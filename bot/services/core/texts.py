@@ -21,7 +21,10 @@ _OPTIONAL = re.compile(
 )
 _WORD_SIGNS = re.compile("[\u2474-\u24b5\u3200-\u33ff\ufd50-\ufdfc]")
 _BLANK_BRAILLE = "\u2800"
-_LOOSENED: dict[int, str | int] = {**_TYPOGRAPHY, **str.maketrans({"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "æ": "ae", "œ": "oe"})}
+_LOOSENED: dict[int, str | int] = {
+    **_TYPOGRAPHY,
+    **str.maketrans({"ø": "o", "ł": "l", "đ": "d", "\u0131": "i", "æ": "ae", "œ": "oe"}),
+}
 _LOOKALIKES = str.maketrans(
     "АВЕКМНОРСТУХЅЈаеорсухѕіјΑΒΕΖΗΚΜΝΟΡΤΥΧοναІΙ",  # noqa: RUF001
     "ABEKMHOPCTYXSJaeopcyxsijABEZHKMNOPTYXovaII",

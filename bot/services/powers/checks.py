@@ -139,7 +139,7 @@ def _may_create(seat: Seat, name: str) -> bool:
 
 
 def _roll(seat: Seat, characters: list[Character], deed: Deed, entered: int | None) -> Report:
-    states = souls.of_each(seat, [it.id for it in characters])
+    states = {it.id: souls.of(seat, it) for it in characters}
     rolling = [it for it in characters if states[it.id].path.stage < LAST_STAGE] or characters
     for character in rolling:
         _roll_for(seat, character, states[character.id], deed, entered)

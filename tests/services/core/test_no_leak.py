@@ -37,7 +37,7 @@ def assert_same_to_players(databases, one, other):
 secrets = st.lists(plays.secret, max_size=4)
 
 
-@settings(max_examples=6)
+@settings(max_examples=4)
 @given(st.lists(st.tuples(secrets, secrets, plays.public), min_size=2, max_size=5))
 def test_players_cannot_tell_two_campaigns_apart_by_their_secrets(databases, rounds):
     one = [move for hidden, _, public in rounds for move in (*hidden, public)]

@@ -54,6 +54,7 @@ def fate_buttons(character_id: str) -> list[Button]:
 
 
 def working_lines(working: Working) -> list[str]:
+    chance = working.chance
     steps = [f"{escape(act.label)}:\N{NO-BREAK SPACE}{percent(act.chance)}" for act in working.acts]
     if working.named is not None:
         aside = {
@@ -68,7 +69,7 @@ def working_lines(working: Working) -> list[str]:
             steps.append(f"{'Summed' if working.combine is Combine.SUM else 'The highest'}: {working.base}%")
         factors = {"Sacred innocent": working.sacred_innocent, "Motive": working.motive, "Pace": working.pace}
         steps += [f"{what}: ×{factor:g}" for what, factor in factors.items() if factor != 1]
-        if working.exact != working.chance:
-            steps.append(f"{float(working.exact):g}%, {'capped' if working.exact > AUTO else 'rounded up'}")
-    automatic = ", automatic" if working.chance == AUTO else ""
-    return [*(f"• {step}" for step in steps), f"Chance of failure: **{working.chance}%**{automatic}"]
+        if (exact := working.exact) != chance:
+            steps.append(f"{float(exact):g}%, {'capped' if exact > AUTO else 'rounded up'}")
+    automatic = ", automatic" if chance == AUTO else ""
+    return [*(f"• {step}" for step in steps), f"Chance of failure: **{chance}%**{automatic}"]
