@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import logging
 import os
 import shutil
@@ -16,6 +17,10 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+# Hundreds of bots come and go, and the collector would keep walking everything that was imported.
+gc.freeze()
+gc.set_threshold(50_000)
 
 POSTGRES = os.environ.get("TEST_POSTGRES_URL")
 """A server on which the tests may create databases. Without it they use SQLite files."""

@@ -2,17 +2,23 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, Self
 
 import discord
 
-from bot.services.campaign import privacy
+from bot.services.campaign import history, privacy
 from bot.services.core import retries
-from bot.ui import action, actions
+from bot.services.core.errors import RefusedError
+from bot.ui import action, actions, layout
 from bot.ui.action import CUSTOM_ID, Answer
+from bot.ui.cards import render
 from bot.ui.client import Interaction
+from bot.ui.errors import DISCORD_FAULTS
 from bot.ui.replies import Reply
 from bot.ui.retrying import run_again
+
+_ABOUT_AN_ENTRY = {it.name for it in (actions.PLAN_UNDO, actions.TELL_ALL, actions.PRESS_ROLL)}
 
 
 class ActionButton(discord.ui.DynamicItem[discord.ui.Item[Any]], template=CUSTOM_ID):
@@ -60,6 +66,24 @@ async def _answer(
             await _forget(reply, await reply.peek(job))
         else:
             await reply.run(job, page=0 if chosen else int(match["page"]), in_place=pressed.answer is Answer.IN_PLACE)
+        if pressed.answer is not Answer.IN_PLACE:
+            await _renew_embed(interaction, reply)
+
+
+async def _renew_embed(interaction: Interaction, reply: Reply) -> None:
+    """A lasting message from before Components V2 is blank for some readers, so it becomes its entry's card."""
+    carrier = interaction.message
+    if not carrier or not carrier.embeds or carrier.flags.ephemeral:
+        return
+    items = (item for row in carrier.components for item in getattr(row, "children", ()))
+    ids = (item.custom_id or "" for item in items)
+    calls = (match for custom_id in ids if (match := CUSTOM_ID.fullmatch(custom_id)))
+    if entry_id := next((it["arguments"][1:] for it in calls if it["action"] in _ABOUT_AN_ENTRY), None):
+        with suppress(RefusedError, *DISCORD_FAULTS):
+            report = await reply.peek_after(history.reopen(entry_id))
+            if (shown := report.for_table() if interaction.guild_id else report).entries:
+                parts = layout.as_edit(await layout.message(render(shown), report.campaign.id))
+                await carrier.edit(**parts, allowed_mentions=discord.AllowedMentions.none())
 
 
 async def _forget(reply: Reply, run_alone: Any) -> None:

@@ -90,6 +90,10 @@ class Reply:
     async def peek(self, job: Job[T]) -> T:
         return await self._client.runner.peek(await self._who(), job)
 
+    async def peek_after(self, job: Job[T]) -> T:
+        """After `run`, whose entries would make this look like a repeat of it."""
+        return await self._client.runner.peek(replace(await self._who(), request_id=""), job)
+
     async def defer(self, *, public: bool = False, in_place: bool = False) -> None:
         """Acknowledge. Nothing is changed before Discord has taken this."""
         if self._client.stopping:

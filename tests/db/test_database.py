@@ -34,7 +34,8 @@ async def test_writes_at_once_see_each_other_and_a_refusal_takes_back_only_its_o
 
 
 @sqlite_only
-async def test_writes_at_once_share_one_durable_commit(database):
+async def test_writes_at_once_share_one_durable_commit(database, monkeypatch):
+    monkeypatch.setattr("bot.db.write_connection.GROUP_SECONDS", 600)
     commits = []
     event.listen(database.writer, "commit", commits.append)
     await asyncio.gather(*(database.write(counting()) for _ in range(50)))

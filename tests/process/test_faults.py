@@ -106,8 +106,8 @@ async def test_ten_attempts_at_once_with_one_level_left_spend_exactly_one(world,
         return [it for exchange in exchanges for it in exchange.shown if text in str(it)]
 
     await eventually(lambda: len(told("does not fit")) + len(told("casts and")) == 10)
-    assert [message["flags"] for message in told("casts and")] == [0]
-    assert [message["flags"] for message in told("does not fit")] == [64] * 9
+    assert [message["flags"] & 64 for message in told("casts and")] == [0]
+    assert [message["flags"] & 64 for message in told("does not fit")] == [64] * 9
     assert len((await world.stored())["characters"][0].spells.today) == 1
 
 

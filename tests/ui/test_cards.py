@@ -26,6 +26,18 @@ async def test_a_button_on_an_old_embed_turns_it_into_a_new_card(table):
     assert (card.title, card.message.content, card.message.embeds) == ("What you know", "", [])
 
 
+async def test_an_old_embed_that_is_answered_below_becomes_its_entrys_card_for_the_same_eyes(table):
+    card = await table.fall(note="classified")
+    assert (await table.gm.forge(card.buttons["Undo"], where="direct")).title == "Undo?"
+    assert (table.gm.inbox[-2].text, table.gm.inbox[-2].message.embeds) == (card.text, [])
+    await table.gm("magic detect", level=1, ask=True)
+    call = table.ada.sees[-1]
+    await table.gm.forge(call.buttons["Roll"], where="public")
+    assert (table.ada.sees[-1].text, table.ada.sees[-1].message.embeds) == (call.text, [])
+    await table.gm.forge(card.buttons["Undo"], where="public")
+    assert "classified" not in table.ada.sees[-1]
+
+
 async def test_a_form_left_open_during_a_restart_still_works(table):
     await table.fall()
     form = await table.gm.press(await table.gm("powers gift", character="Mara"), "Write my own")

@@ -25,7 +25,8 @@ _SEARCHED: list[tuple[type[Base], str, tuple[str, ...], tuple[str, ...]]] = [
 
 class Bookmark(NamedTuple):
     table: int = 0
-    after: int | str | None = None
+    after: object = None
+    """The last key that was done."""
 
 
 def store_entries(session: Session, campaign_id: str, rows: Sequence[dict[str, Any]]) -> None:

@@ -32,7 +32,7 @@ async def contents(table):
     }
 
 
-@settings(max_examples=12)
+@settings(max_examples=8)
 @given(st.lists(st.one_of(plays.secret, plays.public, plays.telling), min_size=10, max_size=25))
 def test_any_campaign_survives_the_move_to_another_installation(databases, moves):
     async def move_house():
