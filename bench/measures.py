@@ -44,14 +44,14 @@ class Bot:
 
 
 @asynccontextmanager
-async def started(folder, kind="darkpowers", *, campaigns, **size):
+async def started(folder, kind="darkpowers", *, campaigns, empty_servers=0, **size):
     path = folder / f"{next(files)}.db"
     if kind == "darkpowers":
         url, command = await seed.database(path, campaigns=campaigns, **size), {"module": "bot"}
     else:
         url, command = f"sqlite:///{path}", {"module": "bench.baselines"}
     async with (
-        stand_in([guild_id(server) for server in range(campaigns)]) as discord,
+        stand_in([guild_id(server) for server in range(campaigns + empty_servers)]) as discord,
         launch(discord, url, "run" if kind == "darkpowers" else kind, **command) as process,
     ):
         await eventually(lambda: discord.gateway.shards[0].identifies)
@@ -183,7 +183,7 @@ async def transfer(folder):
             (seconds, told), wait = await _while_others_play(home, home.timed(0, "campaign chronicle", {}))
             assert b"The Dark Powers noticed" in told.file
             times["chronicle"].append(seconds), waits.append(wait)
-            async with started(folder, campaigns=2) as new:
+            async with started(folder, campaigns=2, empty_servers=1) as new:
                 await new.timed(2, "campaign setup", {})
                 work = new.timed(2, "campaign import", {}, file=exported.file)
                 (seconds, imported), wait = await _while_others_play(new, work)

@@ -85,6 +85,8 @@ async def _serve(bot: DarkPowers, token: str) -> None:
     # What is loaded by now lives for good, and the collector would walk all of it several times a second under load.
     gc.collect()
     gc.freeze()
+    # A card's components refer to each other, and under load would outlive the young collections and pile up.
+    gc.set_threshold(5000, 1, 1)
     await bot.connect()
 
 
