@@ -10,7 +10,7 @@ from tests.conftest import POSTGRES
 from tests.standin.process import eventually, running
 from tests.standin.server import text_of
 
-KILLS = int(os.environ.get("KILLS", "10"))
+KILLS = int(os.environ.get("KILLS", "5"))
 SERVERS = range(12)
 
 

@@ -9,16 +9,6 @@ from tests import observer
 from tests.table import Seen, components_of
 
 
-async def test_no_card_is_an_embed_or_has_a_zero_width_line(table):
-    await table.fall()
-    cards = [it for it in await observer.explore(table, table.gm, ["Mara"]) if isinstance(it, Seen) and it.title]
-    assert len(cards) > 50
-    for card in cards:
-        assert card.message.flags.components_v2
-        assert not card.message.embeds
-        assert "\n\u200b\n" not in card.raw
-
-
 async def test_a_button_on_an_old_embed_turns_it_into_a_new_card(table):
     button = (await table.ada("powers status")).buttons["The party"]
     card = await table.ada.forge(button)

@@ -32,7 +32,12 @@ async def test_the_longest_names_and_notes_fit_and_nothing_is_cut(table, filler)
     assert notes_in(await table.ada.pages(table.ada.inbox[-1])) == 12
     assert notes_in(await table.ada.pages(await table.ada("powers status"))) == 12
     assert sum(page.text.count("Kept") for page in await gm.pages(await gm("retain remaining", character=name))) == 40
-    assert len(await observer.explore(table, gm, [name])) > 100
+    cards = [it for it in await observer.explore(table, gm, [name]) if getattr(it, "title", "")]
+    assert len(cards) > 100
+    for card in cards:
+        assert card.message.flags.components_v2
+        assert not card.message.embeds
+        assert "\n\u200b\n" not in card.raw
 
 
 async def test_a_party_of_sixty_and_a_thousand_entries_page(table):
