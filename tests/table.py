@@ -17,8 +17,6 @@ from bot.services.core.runner import JobRunner
 from bot.ui.escaping import units
 from tests.dice import LoadedDice
 
-discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-
 
 def components_of(message):
     """Every component of a message, in reading order."""

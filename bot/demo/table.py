@@ -48,7 +48,6 @@ class Table:
 
 @asynccontextmanager
 async def open_table(dice: Dice | None = None) -> AsyncIterator[Table]:
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     with TemporaryDirectory(prefix="darkpowers-") as folder:
         address = SQLiteAddress(Path(folder, "demo.db"))
         await migrate(address)

@@ -87,14 +87,14 @@ async def claim(runner: JobRunner, most: int, in_hand: Collection[Letter]) -> li
         return []
 
     def work(session: Session) -> list[Letter]:
-        letters = []
+        letters, taken = [], set(busy)  # A copy, because a write may be run again.
         for row in session.scalars(due.order_by(OutboxRow.due_at).limit(most).with_for_update(skip_locked=True)).all():
             reader = row.user_id or row.channel_id
-            if reader in busy:
+            if reader in taken:
                 continue
             if letter := _letter(session, row):
                 row.holder, row.due_at = runner.holder, runner.clock() + LEASE
-                busy.add(reader)
+                taken.add(reader)
                 letters.append(letter)
             else:
                 session.delete(row)

@@ -55,10 +55,10 @@ class Seat:
 
     def once(self, key: str, *, until_undone: bool = False) -> None:
         """Go on only if nothing has been journalled under this key, and journal under it."""
-        while entries := self.journal.batch(key):
-            if not (until_undone and all(entry.undone for entry in entries)):
-                raise AlreadyDone(Report(self.ref, tuple(entries), self.is_gm))
-            key = f"{key.partition('+')[0]}+{entries[0].id}"
+        while (earlier := self.stored_report(key)).entries:
+            if not (until_undone and all(entry.undone for entry in earlier.entries)):
+                raise AlreadyDone(earlier)
+            key = f"{key.partition('+')[0]}+{earlier.entries[0].id}"
         self.work.batch = key
 
     def report(self) -> Report:

@@ -14,7 +14,7 @@ from bot.services.core.texts import as_visible_name, fold, tidy
 from bot.services.house_rules import rules_file
 from bot.services.powers import acts
 from rules.acts import DEFAULT_ACTS, HouseRules
-from rules.tables import ROWS
+from rules.tables import row_key
 
 OWN_ACT_LIMIT = 200
 
@@ -43,8 +43,7 @@ class Proposal:
 
 @use_case(as_gm)
 def show(seat: Seat, row_number: int | None = None) -> Tables:
-    row = None if row_number is None else list(ROWS)[row_number % len(ROWS)]
-    return Tables(seat.campaign.house_rules, seat.campaign.options.pace, row)
+    return Tables(seat.campaign.house_rules, seat.campaign.options.pace, row_key(row_number))
 
 
 @use_case(as_gm)

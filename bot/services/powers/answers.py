@@ -17,7 +17,7 @@ from bot.services.powers.deeds import Evil
 from bot.services.powers.drafts import DeedInput, Draft
 from rules.chance import Combine
 from rules.errors import RuleError, require_range
-from rules.tables import ROWS
+from rules.tables import row_key
 
 Field = Literal["chance", "words", "who"]
 
@@ -50,8 +50,7 @@ def roll(seat: Seat, offer_id: str) -> Step:
 
 @use_case(as_gm)
 def browse(seat: Seat, offer_id: str, slot: int, row_number: int | None) -> WhichAct:
-    row = None if row_number is None else list(ROWS)[row_number % len(ROWS)]
-    return checks.which_act(seat, offer_id, _draft(seat, offer_id), slot, row)
+    return checks.which_act(seat, offer_id, _draft(seat, offer_id), slot, row_key(row_number))
 
 
 @use_case(as_gm, Mode.WRITES)
